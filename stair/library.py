@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from threading import Event
 
     from stair.crawl.result import CrawlResult
-    from stair.jobs.interests import Suggestion
     from stair.processes import Pool
+    from stair.profile.interests import Suggestion
     from stair.report.model import Report
     from stair.search.results import Results
     from stair.store.store import Store
@@ -231,7 +231,7 @@ class Library:
 
     def suggest_interests(self, *files: str | Path, n: int = 10) -> list[Suggestion]:
         """Subjects that recur in bookmark exports or browser histories. Nothing is stored."""
-        from stair.jobs.interests import suggest_interests
+        from stair.profile.interests import suggest_interests
 
         paths, language = map(Path, files), self.settings.language
         return suggest_interests(
@@ -247,7 +247,7 @@ class Library:
         suffix: str = ".pdf",
     ) -> list[Digested]:
         """Refresh each interest, and write a report of what is new since its last digest."""
-        from stair.jobs.digest import prepare, print_news
+        from stair.profile.digest import prepare, print_news
 
         done = []
         for name, reach in prepare(Path(folder), suffix, report, self.settings).items():

@@ -17,6 +17,7 @@ Paper = Literal["a4", "letter", "a5", "phone"]
 MAX_PAGES = 1_000_000
 MAX_HITS = 100_000
 MAX_ARTICLES = 1_000
+MAX_WORDS = 10_000_000
 MAX_SECONDS = 30 * 24 * 3600
 
 
@@ -110,8 +111,13 @@ class ReportOptions:
     css: Path | None = None
     template: Path | None = None
     ranking: Ranking = field(default_factory=Ranking)
+    words: int | None = None  # the book's length; None lets the relevant text decide
+    opinions: bool = False
+    overwrite: bool = False  # replace a file that stair did not write
 
     def __post_init__(self) -> None:
         check_range("n", self.n, 1, MAX_ARTICLES)
+        if self.words is not None:
+            check_range("words", self.words, 1, MAX_WORDS)
         check_choice("method", self.method, Method)
         check_choice("paper", self.paper, Paper)

@@ -44,7 +44,7 @@ def shown_shape(shown: Shown) -> Shape:
     page = shown.page
     origins = [tag._asdict() for tag in page.tags]
     extra = {"html": shown.html, "topics": shown.topics, "tag_origins": origins}
-    return asdict(page) | {"tags": page.tag_names} | extra
+    return page.as_row() | extra
 
 
 def added_shape(added: Added) -> Shape:

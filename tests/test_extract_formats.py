@@ -7,9 +7,9 @@ import pytest
 from weasyprint import HTML
 
 from stair.errors import DroppedError
+from stair.extract.formats.pdf import MAX_PDF_PAGES
 from stair.extract.markup import print_markup
 from stair.extract.page import extract
-from stair.extract.pdf import MAX_PDF_PAGES
 from stair.model import Body
 
 URL = "https://shore.example/notes"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stair.errors import StairError
-from stair.jobs.interests import suggest_interests
+from stair.profile.interests import suggest_interests
 
 VISITS = [
     ("https://en.wikipedia.org/wiki/Tide_pool", "Tide pool - Wikipedia"),

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stair.crawl.scope import UNSUPPORTED, Scope
-from stair.crawl.workers import read_page, value_of
 from stair.errors import DroppedError
 from stair.extract.result import Extracted
+from stair.extract.workers import read_page, value_of
 from stair.model import Body
 from stair.net.client import MAX_BODY, Response, follow, read_body
 from stair.net.manners import Manners, Watcher

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from stair.crawl import threads
 from stair.crawl.scope import Scope
-from stair.crawl.workers import find_images, outcome, read_image, value_of
 from stair.errors import DroppedError
 from stair.extract.result import may_show_images
+from stair.extract.workers import find_images, outcome, read_image, value_of
 from stair.model import Image, Listener, Progress
 from stair.net.client import Response, follow, read_body
 from stair.net.manners import Manners

@@ -18,7 +18,7 @@ from stair.crawl.result import CrawledPage, CrawlResult, Stopped
 from stair.crawl.scope import Scope
 from stair.crawl.scouts import Scouts
 from stair.crawl.strategies.choose import make_strategy
-from stair.crawl.workers import warm_up
+from stair.extract.workers import warm_up
 from stair.model import Listener, Notice, Progress, Seed, ignore, now
 from stair.net import urls
 from stair.net.client import Client

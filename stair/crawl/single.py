@@ -7,9 +7,9 @@ from stair.crawl.fetch import Fetcher, PageWatcher
 from stair.crawl.images import ImageFetcher
 from stair.crawl.keep import keep
 from stair.crawl.scope import Scope
-from stair.crawl.workers import warm_up
 from stair.errors import DroppedError
 from stair.extract.result import Extracted
+from stair.extract.workers import warm_up
 from stair.model import Body, Listener, Progress, ignore
 from stair.net.client import Client
 from stair.net.manners import Manners

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from stair.extract.content import Content, all_content, find_content
 from stair.extract.dom import Element, parse
-from stair.extract.formats import Format, html_of
+from stair.extract.formats.detect import Format, html_of
 from stair.extract.formulas import expose_formulas
 from stair.extract.layout import Box, Layout, lay_out
 from stair.extract.metadata import Metadata

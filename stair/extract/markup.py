@@ -10,7 +10,7 @@ from stair.extract.document import read_document
 from stair.extract.dom import HEADINGS, Element, printable, text_of
 from stair.extract.embedded import take_embedded
 from stair.extract.flatten import PRINTED_BLOCKS, PRINTED_INLINE, flatten
-from stair.extract.formats import format_of
+from stair.extract.formats.detect import format_of
 from stair.extract.pruning import prune
 from stair.extract.result import may_show_images
 from stair.extract.tables import CUT_MARK, tidy_tables

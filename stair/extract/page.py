@@ -3,7 +3,7 @@
 from stair.extract.credits import author_of, licence_of, published_of, tags_of
 from stair.extract.document import Document, read_document
 from stair.extract.dom import printable
-from stair.extract.formats import format_of
+from stair.extract.formats.detect import format_of
 from stair.extract.junk import junk_reason
 from stair.extract.links import canonical_of, read_links, refresh_target
 from stair.extract.metadata import language_of
@@ -19,7 +19,7 @@ def extract(url: str, body: Body, *, lenient: bool = False) -> Extracted:
     """
     kind = format_of(url, body)
     if kind == "pdf":
-        from stair.extract.pdf import read_pdf
+        from stair.extract.formats.pdf import read_pdf
 
         page = read_pdf(url, body.data)
         return Extracted(page, junk="" if page.text or lenient else "no text")

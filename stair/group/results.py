@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import IO
 
-from stair.extract.rows import BadRow, read_rows
+from stair.extract.formats.rows import BadRow, read_rows
 from stair.group.grouping import check_count
 from stair.model import Page
 from stair.text.headline import unmarked

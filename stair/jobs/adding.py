@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from stair.crawl.workers import extract_all
 from stair.errors import DroppedError, NotFoundError, UsageError
-from stair.extract.rows import BadRow, read_rows
+from stair.extract.formats.rows import BadRow, read_rows
+from stair.extract.workers import extract_all
 from stair.files import compressor, file_url, user_path
 from stair.jobs.exchange import import_row
 from stair.jobs.outcomes import Added, Skipped
@@ -136,7 +136,7 @@ class Adder:
             self._skip(path, getattr(error, "strerror", None) or error)
 
     def _read_warc(self, file: IO[bytes]) -> Iterator[tuple[str, Body]]:
-        from stair.extract.warc import read_warc
+        from stair.extract.formats.warc import read_warc
 
         for capture in read_warc(file, MAX_FILE):
             url = normalise(capture.url)

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from stair.errors import DroppedError
-from stair.extract.rows import Row
+from stair.extract.formats.rows import Row
 from stair.model import Body, Image, Listener, Tag, tracked
 from stair.net.urls import normalise
 from stair.store.record import Record
@@ -19,7 +19,7 @@ def export_rows(
     ids = record.topics.page_ids(topic.id) if topic else [at for at, _ in record.pages.addresses()]
     for page_id in tracked(ids, "Exporting", listener):
         page = record.pages.get(page_id)
-        row = asdict(page) | {"tags": list(page.tag_names)}
+        row = page.as_row()
         yield row if brief else row | {"stair": _stored(record, page_id, page.tags, topic)}
 
 

@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 from lxml.html import HtmlElement
 
 from stair.model import Page
+from stair.model.sentences import sentences
 from stair.relevance.blend import cosine
 from stair.report.book import Article, Book, Chapter, Quote
 from stair.report.markup import columns
@@ -15,7 +16,6 @@ from stair.report.papers import Room
 from stair.report.repeats import Said
 from stair.report.worth import POINTS_BACK, Vocabulary
 from stair.text.analyser import analyser
-from stair.text.sentences import sentences
 
 MAX_QUOTES = 4  # from a chapter
 MAX_QUOTED = 6  # of its articles, the best first

@@ -8,8 +8,8 @@ from itertools import accumulate, groupby, pairwise
 
 from lxml.html import HtmlElement
 
+from stair.model.sentences import sentences
 from stair.report.markup import CUT, HEADINGS, OBJECT, has_blocks, new, parent_of, rows_of
-from stair.text.sentences import sentences
 
 Span = tuple[int, int]
 

@@ -48,8 +48,8 @@ class Pages:
 
     def get(self, page_id: int) -> Page:
         row = self._db.execute(
-            "SELECT url, title, text, language, author, published, site_name, licence, fetched"
-            " FROM pages JOIN texts ON page_id = id WHERE id = ?",
+            "SELECT url, title, text, language, author, published, site_name, licence, fetched,"
+            " structure FROM pages JOIN texts ON page_id = id WHERE id = ?",
             (page_id,),
         ).fetchone()
         if row is None:
@@ -105,8 +105,7 @@ class Pages:
             (page.url, *indexed, page.author, page.site_name, page.licence, page.fetched or now()),
         ).fetchone()[0]
         self._db.execute("DELETE FROM aliases WHERE url = ?", (page.url,))
-        if changed:
-            self._put_text(page_id, page.text)
+        self._put_text(page_id, page, changed)
         others = [tag for tag in self.tags(page_id) if tag.origin != "page"]
         self.set_tags(page_id, [*page.tags, *others])
         self._put_body(page_id, body, links)
@@ -144,10 +143,12 @@ class Pages:
         self._db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
         self._note_change(page_id)
 
-    def _put_text(self, page_id: int, text: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, text))
-        self._db.execute("DELETE FROM vectors WHERE page_id = ?", (page_id,))
-        self._note_change(page_id)
+    def _put_text(self, page_id: int, page: Page, changed: bool) -> None:
+        row = (page_id, page.text, page.structure)
+        self._db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", row)
+        if changed:
+            self._db.execute("DELETE FROM vectors WHERE page_id = ?", (page_id,))
+            self._note_change(page_id)
 
     def _put_body(self, page_id: int, body: Body | None, links: Sequence[Link]) -> None:
         self._db.execute("DELETE FROM bodies WHERE page_id = ?", (page_id,))

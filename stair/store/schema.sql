@@ -20,7 +20,8 @@ CREATE INDEX pages_by_digest ON pages (digest);
 
 CREATE TABLE texts (
     page_id INTEGER PRIMARY KEY REFERENCES pages (id) ON DELETE CASCADE,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    structure BLOB NOT NULL DEFAULT x''  -- the rest of its document: see Document.pack
 );
 
 CREATE TABLE bodies (

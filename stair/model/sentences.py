@@ -26,6 +26,11 @@ def sentences(text: str) -> list[tuple[int, int]]:
     return spans
 
 
+def count_words(text: str) -> int:
+    """Two characters of a script without spaces count as one word."""
+    return len(re.findall(r"[\u0e01-\u0e4e\u3041-\u9fff]{1,2}|[^\W\u3041-\u9fff]+", text))
+
+
 def _closes(text: str, match: re.Match[str]) -> bool:
     if match["aside"]:
         return False

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stair.model import Listener, ignore
-from stair.sources.filler import CHAFF, VAGUE
-from stair.sources.history import read_visited
-from stair.sources.subjects import Subject, names_site, subjects_of
+from stair.profile.history import read_visited
+from stair.profile.stopwords import CHAFF, VAGUE
+from stair.profile.subjects import Subject, names_site, subjects_of
 from stair.text.analyser import Token, analyser
 
 MAX_WORDS = 4

@@ -9,8 +9,8 @@ import pypdfium2
 from stair.errors import DroppedError
 from stair.extract.credits import iso_date, keyword_tags
 from stair.extract.dom import printable
+from stair.extract.formats.plain import paragraphs
 from stair.extract.metadata import language_of, tidy
-from stair.extract.plain import paragraphs
 from stair.extract.title import opening_words
 from stair.model import Page
 

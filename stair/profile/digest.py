@@ -72,7 +72,7 @@ def print_news(
         if not news:
             return None
         excerpts = {
-            item.page.url: replace(item, page=replace(item.page, text=text))
+            item.page.url: replace(item, page=replace(item.page, text=text, structure=b""))
             for item in news
             if not options.full and (text := _excerpt(item.page, seen(item.page.url)))
         }

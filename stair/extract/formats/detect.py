@@ -48,7 +48,7 @@ def html_of(body: Body, kind: Format) -> str:
     if kind == "html":
         return text
     if kind == "text":
-        from stair.extract.plain import plain_to_html
+        from stair.extract.formats.plain import plain_to_html
 
         return plain_to_html(text)
     return _markdown_to_html(text)

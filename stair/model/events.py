@@ -1,0 +1,42 @@
+"""What a job tells its listener."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from stair.model.seed import SourceStatus
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a job has got."""
+
+    stage: str
+    done: int = 0
+    total: int | None = None
+    best: tuple[str, ...] = ()  # a crawl's best titles so far
+    sources: tuple[SourceStatus, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know that does not stop the job."""
+
+    text: str
+
+
+Listener = Callable[[Progress | Notice], None]
+
+
+def ignore(event: Progress | Notice) -> None:
+    """The listener of a caller who does not care."""
+
+
+def tracked(items: Sequence[_Item], stage: str, listener: Listener) -> Iterator[_Item]:
+    """Each item in turn, with word of progress every few hundred."""
+    for done, item in enumerate(items, 1):
+        yield item
+        if done % 200 == 0:
+            listener(Progress(stage, done, len(items)))

@@ -1,0 +1,1 @@
+"""The user's interests, and the digests that follow them."""

@@ -21,6 +21,13 @@ MAX_WORDS = 10_000_000
 MAX_SECONDS = 30 * 24 * 3600
 
 
+class _Ceiling(int):
+    """A number of pages that nobody asked for, and that a crawl need not reach."""
+
+
+DEFAULT_PAGES: int = _Ceiling(200)
+
+
 def check_range(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise UsageError(f"{name} must be between {low:,} and {high:,}, not {value}.")
@@ -71,13 +78,14 @@ class CrawlOptions:
 
     seeds: Sequence[str] = ()  # addresses, or files of them
     sources: Sequence[str] = ()  # NAME, NAME=URL or +NAME
-    pages: int = 200
+    pages: int = DEFAULT_PAGES  # a number that is given is spent
     depth: int | None = None  # seeds are at depth 0
     seconds: float = 600
     sites: Sequence[str] = ()
     skip_sites: Sequence[str] = ()
     strategy: StrategyName = "focused"
     ranking: Ranking = field(default_factory=Ranking)
+    browser: bool = False  # render the pages that come as an empty script shell
 
     def __post_init__(self) -> None:
         check_range("pages", self.pages, 1, MAX_PAGES)
@@ -87,6 +95,11 @@ class CrawlOptions:
         for name in ("seeds", "sources", "sites", "skip_sites"):
             if isinstance(getattr(self, name), str):
                 raise UsageError(f"{name} must be a list of strings, not one string.")
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether `pages` was left at its default, so the crawl ends once it finds no more."""
+        return isinstance(self.pages, _Ceiling)
 
     def reach(self) -> dict[str, Any]:
         """Where the crawl starts and may go, as JSON values, so that a digest can repeat it."""
@@ -104,7 +117,7 @@ class CrawlOptions:
 class ReportOptions:
     """What goes into a book, and how it looks."""
 
-    n: int = 20
+    n: int = 20  # the most articles
     full: bool = False
     method: Method = "topics"
     paper: Paper = "a4"

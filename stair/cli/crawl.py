@@ -9,35 +9,28 @@ from stair.cli import options as shared
 from stair.cli.output import notify, print_json, say
 from stair.cli.report import print_report
 from stair.crawl.result import CrawlResult
-from stair.options import CrawlOptions, Ranking, ReportOptions, StrategyName
+from stair.options import CrawlOptions, ReportOptions, StrategyName
 from stair.shapes import crawl_shape
 from stair.text.wording import counted
 
 BEST_SHOWN = 10
 
 
+@shared.takes_report_options
 def crawl(
     topic: Annotated[str, Argument(metavar="TOPIC", help="What to find, in a few words.")],
     seed: shared.Seeds = None,
     source: shared.Sources = None,
-    pages: shared.Pages = CrawlOptions.pages,
+    pages: shared.Pages = None,
     depth: shared.Depth = None,
     time: shared.Time = "10m",
+    browser: shared.Browser = False,
     site: shared.Sites = None,
     skip_site: shared.SkipSites = None,
     strategy: Annotated[StrategyName, Option(help="How links are chosen.")] = CrawlOptions.strategy,
-    k: shared.K = Ranking.k,
-    scoring: shared.Scoring = Ranking.scoring,
-    no_synonyms: shared.NoSynonyms = False,
-    personal: shared.Personal = False,
     report: Annotated[Path | None, Option(metavar="OUT", help="Then write this report.")] = None,
     query: shared.ReportQuery = None,
-    n: shared.Articles = ReportOptions.n,
-    full: shared.Full = False,
-    method: shared.Method = ReportOptions.method,
-    paper: shared.Paper = ReportOptions.paper,
-    css: shared.Css = None,
-    template: shared.Template = None,
+    book: ReportOptions = ReportOptions(),
     index: shared.Index = None,
     as_json: shared.Json = False,
 ) -> None:
@@ -45,18 +38,17 @@ def crawl(
 
     Example: stair crawl "tide pools" --pages 100 --report tide-pools.pdf
     """
-    ranking = Ranking(k, scoring, not no_synonyms, personal)
-    book = ReportOptions(n, full, method, paper, css, template, ranking)
     options = CrawlOptions(
         seeds=seed or (),
         sources=source or (),
-        pages=pages,
+        pages=CrawlOptions.pages if pages is None else pages,
         depth=depth,
         seconds=shared.seconds(time),
         sites=site or (),
         skip_sites=skip_site or (),
         strategy=strategy,
-        ranking=ranking,
+        ranking=book.ranking,
+        browser=browser,
     )
     with shared.opened(index) as library:
         if report:

@@ -10,26 +10,22 @@ from stair.cli.output import notify, print_json, say
 from stair.cli.progress import ProgressDisplay
 from stair.cli.report import print_report
 from stair.library import Library
-from stair.options import CrawlOptions, Ranking, ReportOptions
+from stair.options import CrawlOptions, ReportOptions
 from stair.shapes import digest_shape
 
 
+@shared.takes_report_options
 def digest(
     folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Where to write.")] = Path(),
     kind: Annotated[
-        Literal["pdf", "html", "epub"], Option("--format", help="The kind of file.")
+        Literal["pdf", "html", "epub", "md"], Option("--format", help="The kind of file.")
     ] = "pdf",
     seed: shared.Seeds = None,
     source: shared.Sources = None,
-    pages: shared.Pages = CrawlOptions.pages,
+    pages: shared.Pages = None,
     time: shared.Time = "10m",
-    n: shared.Articles = ReportOptions.n,
-    full: shared.Full = False,
-    method: shared.Method = ReportOptions.method,
-    paper: shared.Paper = ReportOptions.paper,
-    css: shared.Css = None,
-    template: shared.Template = None,
-    personal: shared.Personal = False,
+    browser: shared.Browser = False,
+    book: ReportOptions = ReportOptions(),
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print only failures.")] = False,
     index: shared.Index = None,
     as_json: shared.Json = False,
@@ -40,11 +36,14 @@ def digest(
 
     Example: stair digest ~/reading --format epub --quiet
     """
-    ranking = Ranking(personal=personal)
     crawl = CrawlOptions(
-        seed or (), source or (), pages, None, shared.seconds(time), ranking=ranking
+        seeds=seed or (),
+        sources=source or (),
+        pages=CrawlOptions.pages if pages is None else pages,
+        seconds=shared.seconds(time),
+        ranking=book.ranking,
+        browser=browser,
     )
-    book = ReportOptions(n, full, method, paper, css, template, ranking)
     with ProgressDisplay(log=False) as display:
         digests = Library(index, listener=display).digest(folder, crawl, book, suffix=f".{kind}")
     if as_json:

@@ -7,26 +7,18 @@ from typer import Argument
 
 from stair.cli import options as shared
 from stair.cli.output import print_json, say
-from stair.options import Ranking, ReportOptions
+from stair.options import ReportOptions
 from stair.report.model import Report
 from stair.shapes import report_shape
 from stair.text.wording import counted
 
 
+@shared.takes_report_options
 def report(
-    out: Annotated[Path, Argument(metavar="OUT", help="A .pdf, .html or .epub file.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A .pdf, .html, .epub or .md file.")],
     topic: shared.Topic = None,
     query: shared.ReportQuery = None,
-    n: shared.Articles = ReportOptions.n,
-    full: shared.Full = False,
-    method: shared.Method = ReportOptions.method,
-    paper: shared.Paper = ReportOptions.paper,
-    css: shared.Css = None,
-    template: shared.Template = None,
-    k: shared.K = Ranking.k,
-    scoring: shared.Scoring = Ranking.scoring,
-    no_synonyms: shared.NoSynonyms = False,
-    personal: shared.Personal = False,
+    book: ReportOptions = ReportOptions(),
     index: shared.Index = None,
     as_json: shared.Json = False,
 ) -> None:
@@ -37,10 +29,8 @@ def report(
 
     Example: stair report tide-pools.epub -n 30 --full
     """
-    ranking = Ranking(k, scoring, not no_synonyms, personal)
-    options = ReportOptions(n, full, method, paper, css, template, ranking)
     with shared.opened(index) as library:
-        written = library.report(out, options, topic=topic, query=query)
+        written = library.report(out, book, topic=topic, query=query)
     if as_json:
         print_json(report_shape(written))
     else:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from stair.errors import DroppedError
-from stair.extract.images import prepare_image
+from stair.extract.pictures.prepare import prepare_image
 
 URL = "https://shore.example/picture"
 

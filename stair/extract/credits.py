@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-from stair.extract.document import Document
 from stair.extract.dom import Element, text_of
 from stair.extract.hints import Hint
 from stair.extract.layout import Anchor
 from stair.extract.metadata import tidy
+from stair.extract.parsed import ParsedPage
 from stair.model import Tag
 from stair.text.tags import clean_tags
 
@@ -47,7 +47,7 @@ _LICENCE_NOTICE = re.compile(
 )
 
 
-def author_of(document: Document) -> str:
+def author_of(document: ParsedPage) -> str:
     for names in (*map(document.about.all, AUTHOR_KEYS), list(islice(_named_authors(document), 1))):
         people = [re.sub(r"^[Bb]y:? ", "", tidy(name)) for name in names]
         if people := [name for name in people if name and "/" not in name and name[0] != "@"]:
@@ -55,11 +55,11 @@ def author_of(document: Document) -> str:
     return ""
 
 
-def published_of(document: Document) -> str:
+def published_of(document: ParsedPage) -> str:
     return next(filter(None, map(iso_date, _dates(document))), "")
 
 
-def licence_of(document: Document) -> str:
+def licence_of(document: ParsedPage) -> str:
     """A Creative Commons licence by its short name, and another as the page names it."""
     root, layout = document.root, document.layout
     links = [link.get("href", "") for link in root.iter("link") if "license" in link.get("rel", "")]
@@ -77,7 +77,7 @@ def licence_of(document: Document) -> str:
     return tidy(next(filter(None, [*(a.text for a in _related(document, "license")), *links]), ""))
 
 
-def tags_of(document: Document) -> tuple[Tag, ...]:
+def tags_of(document: ParsedPage) -> tuple[Tag, ...]:
     names = [anchor.text for anchor in _related(document, "tag") if not _in_sidebar(anchor)]
     # MediaWiki's categories, without the hidden ones that are for its editors.
     for box in document.layout.boxes:
@@ -101,7 +101,7 @@ def iso_date(text: str) -> str:
         return ""
 
 
-def _dates(document: Document) -> Iterator[str]:
+def _dates(document: ParsedPage) -> Iterator[str]:
     yield from document.about.all(*DATE_KEYS)
     yield from _DATE_IN_PATH.findall(document.url)
     for time in document.root.iter("time"):
@@ -117,17 +117,17 @@ def _dates(document: Document) -> Iterator[str]:
             yield f"{match['year']}-{month:02}-{day:02}"
 
 
-def _is_beside_headline(document: Document, element: Element) -> bool:
+def _is_beside_headline(document: ParsedPage, element: Element) -> bool:
     header = document.headline and document.headline.parent
     return bool(header and header.tag != "body" and header.element in element.iterancestors())
 
 
-def _named_authors(document: Document) -> Iterator[str]:
+def _named_authors(document: ParsedPage) -> Iterator[str]:
     yield from (a.text for a in _related(document, "author") if _NAME.fullmatch(a.text))
     yield from (match[1] for line in _bylines(document) if (match := _BY.search(line)))
 
 
-def _bylines(document: Document) -> Iterator[str]:
+def _bylines(document: ParsedPage) -> Iterator[str]:
     """The short lines around the headline that the text leaves out, captions apart."""
     if headline := document.headline:
         text = document.content.blocks[:BYLINE_BLOCKS]
@@ -139,7 +139,7 @@ def _bylines(document: Document) -> Iterator[str]:
                 yield block.text
 
 
-def _related(document: Document, relation: str) -> list[Anchor]:
+def _related(document: ParsedPage, relation: str) -> list[Anchor]:
     return [anchor for anchor in document.layout.anchors if relation in anchor.relations]
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from stair.errors import DroppedError
 from stair.extract.dom import Element, printable
-from stair.extract.svg import DRAWN, MAX_SVG_DEPTH
+from stair.extract.pictures.svg import DRAWN, MAX_SVG_DEPTH
 from stair.model import Image
 
 MAX_EMBEDDED = 20  # they are all decoded within the time for reading one article
@@ -80,7 +80,7 @@ def take_embedded(root: Element) -> dict[str, Image]:
 
 
 def _decode(source: str, url: str) -> Image | None:
-    from stair.extract.images import prepare_image
+    from stair.extract.pictures.prepare import prepare_image
 
     kind, _, payload = source.partition(",")
     try:

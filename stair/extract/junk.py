@@ -8,8 +8,8 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from stair.extract.document import Document
 from stair.extract.layout import Block
+from stair.extract.parsed import ParsedPage
 from stair.extract.title import title_parts
 
 # Characters of prose. The less a page has to say, the less it takes to condemn it.
@@ -92,7 +92,7 @@ _NEEDS_SCRIPT = re.compile(
 _EMPTY_MOUNT = "//div[@id='root' or @id='app' or @id='__next'][not(node())] | //app-root[not(*)]"
 
 
-def junk_reason(document: Document, link_count: int) -> str:
+def junk_reason(document: ParsedPage, link_count: int) -> str:
     """Why a page is not worth keeping, or ""."""
     blocks, headline = document.content.blocks, document.headline
     titles = (document.heading, *document.about.titles())
@@ -134,7 +134,7 @@ def _is_wall(is_titled: bool, sentence: re.Pattern[str], lines: list[str], prose
     return is_much and sum(signs.values()) >= (1 if prose <= BARE else 2)
 
 
-def _is_shell(document: Document, text: str, link_count: int) -> bool:
+def _is_shell(document: ParsedPage, text: str, link_count: int) -> bool:
     root = document.root
     if root.find(".//script") is None:
         return False

@@ -2,9 +2,9 @@
 
 import re
 
-from stair.extract.document import Document
 from stair.extract.hints import Hint
 from stair.extract.layout import Anchor, Box, Layout
+from stair.extract.parsed import ParsedPage
 from stair.model import Link
 from stair.net.urls import normalise, same_site
 
@@ -20,7 +20,7 @@ _REFRESH = re.compile(r"(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)"
 _FRONT_PAGE = re.compile(r"https?://[^/]+/((index|default|home)(\.\w+)?)?")
 
 
-def read_links(document: Document) -> tuple[Link, ...]:
+def read_links(document: ParsedPage) -> tuple[Link, ...]:
     """Each address once. Links in the main content come first, so the limit spares them."""
     layout, body = document.layout, _body(document)
     links: dict[str, Link] = {}
@@ -42,7 +42,7 @@ def read_links(document: Document) -> tuple[Link, ...]:
     return tuple(links.values())
 
 
-def canonical_of(document: Document) -> str:
+def canonical_of(document: ParsedPage) -> str:
     """The other address that the page prefers, if it may be believed."""
     links = (
         link for link in document.root.iter("link") if link.get("rel", "").lower() == "canonical"
@@ -54,7 +54,7 @@ def canonical_of(document: Document) -> str:
     return "" if _FRONT_PAGE.fullmatch(url) and not _FRONT_PAGE.fullmatch(document.url) else url
 
 
-def refresh_target(document: Document) -> str:
+def refresh_target(document: ParsedPage) -> str:
     """Where the page leads, if it is there only to redirect by <meta http-equiv="refresh">."""
     match = _REFRESH.match(next(iter(document.about.all("refresh")), ""))
     if not match or int(match[1]) > MAX_REFRESH_DELAY:
@@ -64,7 +64,7 @@ def refresh_target(document: Document) -> str:
     return url if url and url != document.url and is_empty else ""
 
 
-def _body(document: Document) -> set[Box]:
+def _body(document: ParsedPage) -> set[Box]:
     """The content's boxes with their captions, whose links are as much to the point."""
     boxes = document.content.boxes
     captions: set[Box] = set()

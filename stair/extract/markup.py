@@ -6,11 +6,11 @@ from itertools import islice
 import nh3
 from lxml import etree
 
-from stair.extract.document import read_document
 from stair.extract.dom import HEADINGS, Element, printable, text_of
 from stair.extract.embedded import take_embedded
 from stair.extract.flatten import PRINTED_BLOCKS, PRINTED_INLINE, flatten
 from stair.extract.formats.detect import format_of
+from stair.extract.parsed import parse_page
 from stair.extract.pruning import prune
 from stair.extract.result import may_show_images
 from stair.extract.tables import CUT_MARK, tidy_tables
@@ -62,7 +62,7 @@ def _markup(page: Page, body: Body | None, embedded: bool) -> tuple[str, dict[st
         return _from_text(page), {}
     from stair.extract.polish import polish
 
-    document = read_document(page.url, body, kind)
+    document = parse_page(page.url, body, kind)
     root = prune(document, embedded)
     images = take_embedded(root)
     root.set("dir", _direction(root))
@@ -79,7 +79,7 @@ def image_urls(page: Page, body: Body | None) -> list[str]:
     """The addresses of the images that `print_markup` shows, in order."""
     if body is None or not may_show_images(body) or (kind := format_of(page.url, body)) == "pdf":
         return []
-    root = prune(read_document(page.url, body, kind))
+    root = prune(parse_page(page.url, body, kind))
     return [image.attrib["src"] for image in root.iter("img")]
 
 

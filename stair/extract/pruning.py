@@ -5,16 +5,16 @@ from itertools import zip_longest
 from lxml import etree
 
 from stair.extract.code import code_text
-from stair.extract.document import Document
 from stair.extract.dom import Element, blank, printable
 from stair.extract.embedded import promote_diagrams
 from stair.extract.figures import make_figures
 from stair.extract.hints import Hint
 from stair.extract.layout import BOX_TAGS, UNREAD_TAGS, Block, Box
-from stair.extract.pictures import promote_fallbacks, promote_objects, resolve_pictures
+from stair.extract.parsed import ParsedPage
+from stair.extract.pictures.addresses import promote_fallbacks, promote_objects, resolve_pictures
 
 
-def prune(document: Document, embedded: bool = False) -> Element:
+def prune(document: ParsedPage, embedded: bool = False) -> Element:
     """The content's element, with its pictures and their captions. This uses the document up."""
     layout, content = document.layout, document.content
     root = content.root.element
@@ -39,7 +39,7 @@ def prune(document: Document, embedded: bool = False) -> Element:
     return root
 
 
-def _captions_and_noise(document: Document) -> tuple[list[Box], list[Box]]:
+def _captions_and_noise(document: ParsedPage) -> tuple[list[Box], list[Box]]:
     """The outermost boxes that the text leaves out. Print keeps the captions among them."""
     quiet = document.content.boxes
     captions: list[Box] = []
@@ -59,7 +59,7 @@ def _captions_and_noise(document: Document) -> tuple[list[Box], list[Box]]:
     return captions, noise
 
 
-def _erase(document: Document, unwanted: set[Block]) -> None:
+def _erase(document: ParsedPage, unwanted: set[Block]) -> None:
     """Empty these blocks of their text and of linked pictures. The shells go later."""
     if not unwanted:
         return

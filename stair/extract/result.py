@@ -18,8 +18,12 @@ class Extracted:
     canonical: str = ""  # the page's preferred address, if it names another on its own site
     noindex: bool = False
     nofollow: bool = False
-    junk: str = ""  # why the page is not worth keeping, such as "soft 404"
-    redirect: str = ""  # where a meta refresh leads; `junk` is then "redirect"
+    junk: str = ""  # why the page is not worth keeping, such as "soft 404" or "feed"
+    redirect: str = ""  # where a meta refresh or a one-line script leads; `junk` is "redirect"
+    next_page: str = ""  # where the same article goes on
+    frames: tuple[str, ...] = ()  # the pages of its own site that it shows inside itself
+    translations: tuple[tuple[str, str], ...] = ()  # ISO 639-1 code and address, by hreflang
+    routes: tuple[str, ...] = ()  # links such as "/#/guide", which only a browser can follow
 
 
 def may_show_images(body: Body) -> bool:

@@ -108,6 +108,6 @@ def _image_urls(page: Page, body: Body) -> list[str]:
 
 
 def _prepare_image(url: str, data: bytes) -> Image:
-    from stair.extract.images import prepare_image
+    from stair.extract.pictures.prepare import prepare_image
 
     return prepare_image(url, data)

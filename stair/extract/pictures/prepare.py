@@ -1,13 +1,15 @@
 """A fetched picture, checked and scaled for print."""
 
 import warnings
+from base64 import b64decode
 from io import BytesIO
+from urllib.parse import unquote_to_bytes
 
 from PIL import Image as Pillow
 from PIL import ImageOps
 
 from stair.errors import DroppedError
-from stair.extract.svg import clean_svg
+from stair.extract.pictures.svg import clean_svg
 from stair.model import Image
 
 MAX_PIXELS = 30_000_000
@@ -42,6 +44,17 @@ def prepare_image(url: str, data: bytes) -> Image:
         if len(png) <= MAX_PNG_BYTES_A_PIXEL * picture.width * picture.height:
             return Image(url, "image/png", png, *picture.size)
     return Image(url, "image/jpeg", _encode(picture, "JPEG", quality=JPEG_QUALITY), *picture.size)
+
+
+def embedded_image(address: str) -> Image:
+    """The picture in a `data:` address, as `prepare_image` gives it, or DroppedError."""
+    kind, _, payload = address.partition(",")
+    try:
+        data = unquote_to_bytes(payload)
+        data = b64decode(data + b"==") if kind.endswith(";base64") else data
+    except ValueError:
+        raise DroppedError("unreadable image") from None
+    return prepare_image(address, data)
 
 
 def _for_print(picture: Pillow.Image) -> Pillow.Image:

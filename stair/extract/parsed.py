@@ -14,7 +14,7 @@ from stair.net.urls import normalise
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ParsedPage:
     url: str
     base: str  # where its relative links start from
     root: Element
@@ -26,7 +26,7 @@ class Document:
     content: Content
 
 
-def read_document(url: str, body: Body, kind: Format) -> Document:
+def parse_page(url: str, body: Body, kind: Format) -> ParsedPage:
     root = parse(html_of(body, kind))
     about = Metadata(root)
     expose_formulas(root)
@@ -42,4 +42,4 @@ def read_document(url: str, body: Body, kind: Format) -> Document:
     )
     href = next((base.get("href") for base in root.iter("base") if base.get("href")), None)
     base = (href and normalise(href, url)) or url
-    return Document(url, base, root, about, layout, headline, heading, title, content)
+    return ParsedPage(url, base, root, about, layout, headline, heading, title, content)

@@ -1,16 +1,14 @@
 """`stair query`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, echo
 
 from stair.cli import options as shared
+from stair.cli.batch import answer_batch
 from stair.cli.output import notify, print_json, safe, styled
 from stair.errors import UsageError
-from stair.files import decode, read_text
-from stair.library import Library
 from stair.model import Score
 from stair.options import Ranking, SearchOptions
 from stair.search.results import Hit, Results
@@ -50,30 +48,17 @@ def query(
         raise UsageError("Give either some text or --batch, not both.")
     with shared.opened(index) as library:
         if batch:
-            _answer_batch(library, batch, topic, options, explain)
+            answer_batch(
+                batch,
+                lambda line: results_shape(library.query(line, options, topic=topic), explain),
+                lambda line: results_shape(Results(line, 0, ())),
+            )
             return
         results = library.query(typed, options, topic=topic)
     if as_json:
         print_json(results_shape(results, explain))
     else:
         _print_results(results, explain)
-
-
-def _answer_batch(
-    library: Library, batch: Path, topic: str | None, options: SearchOptions, explain: bool
-) -> None:
-    text = decode(sys.stdin.buffer.read()) if str(batch) == "-" else read_text(batch)
-    refused = []
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line := line.strip():
-            try:
-                results = library.query(line, options, topic=topic)
-            except UsageError as error:
-                refused.append(f"{batch} line {number}: {error}")
-                results = Results(line[:100], 0, ())  # so that later answers keep their places
-            print_json(results_shape(results, explain))
-    if refused:
-        raise UsageError(refused[0])
 
 
 def _print_results(results: Results, explain: bool) -> None:
@@ -98,10 +83,11 @@ def _print_results(results: Results, explain: bool) -> None:
 def _hit_lines(rank: int, hit: Hit, explain: bool) -> list[str]:
     page = hit.page
     facts = [page.published, ", ".join(page.tag_names[:TAGS_SHOWN])]
+    section = safe(f" > {hit.section}") if hit.section else ""
     pieces = hit.snippet.pieces()
     lines = [
-        f"{rank:>2}. {styled(page.title or page.url, bold=True)}  {hit.score.value:.2f}",
-        styled(page.url, fg="blue"),
+        f"{rank:>2}. {styled(page.title or page.url, bold=True)}{section}  {hit.score.value:.2f}",
+        styled(hit.link, fg="blue"),
         styled(" · ".join(filter(None, facts)), dim=True) if any(facts) else "",
         "".join(
             styled(text, fg="yellow", bold=True) if lit else safe(text) for text, lit in pieces

@@ -9,7 +9,7 @@ from stair.jobs.topics import find_topic, grouping_of, ranking_of
 from stair.model import Listener
 from stair.options import Ranking, SearchOptions
 from stair.search.facets import count_facets
-from stair.search.results import Results
+from stair.search.results import Answer, Results
 from stair.search.searcher import Found, Searcher, with_snippets
 from stair.search.terms import weigh
 from stair.settings import Settings
@@ -53,6 +53,21 @@ class Searches:
             return results
 
         return self._run(answer, listener)
+
+    def ask(self, question: str, topic: str | None, words: int, listener: Listener) -> Answer:
+        from stair.search.answers import PAGES, answer
+
+        if not question.strip():
+            raise UsageError('Give a question, as in: stair ask "how do anemones feed?"')
+        if words < 1:
+            raise UsageError(f"--words must be at least 1, not {words}.")
+
+        def job(record: records.Record, index: Index) -> Answer:
+            name = "" if topic is None else find_topic(record, topic).name
+            found = self._find(record, index, question, name, PAGES, SearchOptions(), listener)
+            return answer(question, found.ranked, words)
+
+        return self._run(job, listener)
 
     def find(self, text: str, topic: str, n: int, ranking: Ranking, listener: Listener) -> Found:
         """The ranking alone, for a report."""

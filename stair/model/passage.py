@@ -6,25 +6,35 @@ from urllib.parse import quote
 
 from stair.model.document import Block
 from stair.model.page import Page
+from stair.model.sentences import count_words
 
 LABELS = ("heading", "term")
 
 
 class Passage(NamedTuple):
-    """A run of blocks, or some sentences of one."""
+    """A run of blocks, of which the first may give only some of its sentences."""
 
     page: Page
     places: range  # of its blocks in the page's document
-    sentences: tuple[int, int] | None = None  # a span of the one block's text
+    sentences: tuple[int, int] | None = None  # a span of the first block's text
 
     @property
     def blocks(self) -> tuple[Block, ...]:
         blocks = self.page.document.blocks[self.places.start : self.places.stop]
-        return (blocks[0].part(*self.sentences),) if self.sentences else blocks
+        return (blocks[0].part(*self.sentences), *blocks[1:]) if self.sentences else blocks
 
     @property
     def text(self) -> str:
         return "\n".join(block.text for block in self.blocks)
+
+    @property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @property
+    def section(self) -> str:
+        """The heading path on one line, or "" above the first heading."""
+        return " > ".join(" ".join(heading.split()) for heading in self.headings)
 
     @property
     def headings(self) -> tuple[str, ...]:

@@ -3,11 +3,15 @@
 from typing import NamedTuple
 
 from stair.model import Grouping, Page, Score
+from stair.model.passage import Passage
+
+ANSWER_WORDS = 300
 
 
 class Snippet(NamedTuple):
     text: str
     highlights: tuple[tuple[int, int], ...] = ()  # spans of the text
+    passage: Passage | None = None  # where the text stands
 
     def pieces(self) -> list[tuple[str, bool]]:
         """The text in order, each piece with whether it is highlighted."""
@@ -20,6 +24,16 @@ class Hit(NamedTuple):
     score: Score
     snippet: Snippet
     also_at: tuple[str, ...] = ()  # copies of the page
+
+    @property
+    def section(self) -> str:
+        """The headings above the snippet."""
+        return self.snippet.passage.section if self.snippet.passage else ""
+
+    @property
+    def link(self) -> str:
+        """The address of the snippet's place in the page."""
+        return self.snippet.passage.link if self.snippet.passage else self.page.url
 
 
 class Facets(NamedTuple):
@@ -38,3 +52,8 @@ class Results(NamedTuple):
     suggestion: str = ""  # another spelling, when nothing was found
     facets: Facets | None = None
     grouping: Grouping | None = None
+
+
+class Answer(NamedTuple):
+    question: str
+    passages: tuple[Passage, ...] = ()  # the best first; none if nothing stored bears on it

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from threading import Event
 
     from stair.crawl.result import CrawlResult
+    from stair.model.book import Book
     from stair.processes import Pool
     from stair.profile.interests import Suggestion
     from stair.report.model import Report
@@ -103,6 +104,29 @@ class Library:
         records.require(self.settings.index)
         with ready_to_write(Path(path), options) as pool:
             return self._report(Path(path), options, topic, query, pool)
+
+    def book(
+        self,
+        options: ReportOptions = ReportOptions(),
+        *,
+        topic: str | None = None,
+        query: str | None = None,
+        urls: Sequence[str] = (),
+    ) -> Book:
+        """What `report` would print. With `urls`, exactly those pages, under the query's name."""
+        from stair.jobs import books
+
+        with self._reading() as record:
+            if urls:
+                ids = [topics.find_page(record, url) for url in _listed(urls)]
+                title = query or topics.find_topic(record, topic).name
+                return books.pages_book(record, title, ids, options, self.settings)
+            if query is None:
+                chosen = topics.find_topic(record, topic)
+                return books.topic_book(record, chosen, options, self.settings)
+            return books.search_book(
+                record, self._searches, query, topic, options, self.settings, self._listener
+            )
 
     def add(
         self, *targets: str | Path, topic: str | None = None, tags: Sequence[str] = ()

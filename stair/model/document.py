@@ -41,6 +41,9 @@ Mark = Literal[
     "cut",  # over the CUT_MARK that stands for sentences left out
 ]
 CUT_MARK = "[…]"
+SHORTEST_PROSE = 40  # in bytes, since scripts of wider characters say more with each
+_STOPS = tuple(".!?:…。！？：؟।")
+_CLOSERS = "\"'”’»)]」』 "
 
 
 class Span(NamedTuple):
@@ -76,6 +79,13 @@ class Block(NamedTuple):
     @property
     def sentences(self) -> list[tuple[int, int]]:
         return sentences(self.text)
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is running text, and not a label, a credit or an entry in a list."""
+        text = self.text.rstrip(_CLOSERS)
+        is_long = len(text.encode()) >= SHORTEST_PROSE
+        return self.kind in ("paragraph", "item") and is_long and text.endswith(_STOPS)
 
     def part(self, start: int, end: int) -> "Block":
         """Some of its sentences, with their marks."""
@@ -168,7 +178,8 @@ def _unpacked(text: str, packed: list[Any]) -> Iterator[Block]:
     start = 0
     for kind, own, spans, anchors, within, number, source, label, rows in packed:
         if isinstance(own, int):
-            own, start = text[start : start + own], start + own + 1
+            end = start + own
+            own, start = text[start:end], end + 1
         marks = tuple(map(Span._make, spans))
         cells = tuple(tuple(map(Cell._make, row)) for row in rows)
         yield Block(kind, own, marks, tuple(anchors), tuple(within), number, source, label, cells)

@@ -1,0 +1,85 @@
+"""The book on a topic or a search: which pages it may draw on, and which it must."""
+
+from collections.abc import Collection, Sequence
+
+from stair.errors import NotFoundError
+from stair.jobs.searching import Searches
+from stair.jobs.topics import LISTED, find_topic, grouping_of, ranking_of
+from stair.model import Listener, Ranked, Score
+from stair.model.book import Book
+from stair.options import ReportOptions
+from stair.report.select.book import select
+from stair.settings import Settings
+from stair.store.record import Record
+from stair.store.topics import Topic
+
+# How many of a search's hits are looked at for each article, and for even the fewest.
+HITS_PER_ARTICLE = 3
+FEWEST_HITS = 30
+
+
+def topic_book(record: Record, topic: Topic, options: ReportOptions, settings: Settings) -> Book:
+    members = record.topics.members(topic.id)
+    return book_of(
+        topic.name,
+        ranking_of(record, topic, options.ranking, settings),
+        options,
+        record,
+        settings,
+        considered=len(members),
+        pinned={member.url for member in members if member.choice == "pin"},
+        listed=set(map(record.pages.url, record.topics.given_by(topic.id, LISTED))),
+    )
+
+
+def search_book(
+    record: Record,
+    searches: Searches,
+    query: str,
+    topic: str | None,
+    options: ReportOptions,
+    settings: Settings,
+    listener: Listener,
+) -> Book:
+    wanted = max(HITS_PER_ARTICLE * options.n, FEWEST_HITS)
+    found = searches.find(query, topic or "", wanted, options.ranking, listener)
+    subject = query if query.strip() else find_topic(record, topic).name
+    return book_of(subject, found.ranked, options, record, settings, considered=found.total)
+
+
+def pages_book(
+    record: Record, title: str, ids: Sequence[int], options: ReportOptions, settings: Settings
+) -> Book:
+    """Of exactly these pages, the best first."""
+    score = Score(1, 1, None, options.ranking.k)
+    ranked = [Ranked(page, score) for page in record.pages.each(ids).values()]
+    urls = {item.page.url for item in ranked}
+    return book_of(title, ranked, options, record, settings, considered=len(urls), pinned=urls)
+
+
+def book_of(
+    subject: str,
+    ranked: Sequence[Ranked],
+    options: ReportOptions,
+    record: Record,
+    settings: Settings,
+    *,
+    considered: int,
+    pinned: Collection[str] = (),
+    listed: Collection[str] = (),
+) -> Book:
+    """`pinned` pages are always printed, and `listed` ones as far as `options.n` allows."""
+    if not ranked:
+        raise NotFoundError(
+            f'No stored page is about "{subject}", so there is nothing to print.'
+            " Try other words, or crawl from other seeds."
+        )
+    return select(
+        subject,
+        ranked,
+        options,
+        lambda chosen: grouping_of(chosen, subject, options.method, record, settings),
+        considered=considered,
+        pinned=pinned,
+        listed=listed,
+    )

@@ -1,0 +1,1 @@
+"""Which passages go in the book, and in what order."""

@@ -17,6 +17,7 @@ from stair.jobs.outcomes import Added, Check, Digested, Shown, Status
 from stair.jobs.searching import Searches
 from stair.model import Image, Listener, ignore
 from stair.options import CrawlOptions, ReportOptions, SearchOptions, check_choice
+from stair.search.results import ANSWER_WORDS, Answer, Results
 from stair.settings import Settings
 from stair.store import record as records
 from stair.store.topics import Choice, Member, topic_name
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from stair.processes import Pool
     from stair.profile.interests import Suggestion
     from stair.report.model import Report
-    from stair.search.results import Results
     from stair.store.store import Store
 
 
@@ -86,6 +86,10 @@ class Library:
     ) -> Results:
         """Search the index, or one topic. A topic with no text gives its own ranking."""
         return self._searches.query(text, topic, options, self._listener)
+
+    def ask(self, question: str, *, topic: str | None = None, words: int = ANSWER_WORDS) -> Answer:
+        """The passages that answer, the best first. There are none if nothing bears on it."""
+        return self._searches.ask(question, topic, words, self._listener)
 
     def report(
         self,

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from stair.jobs.outcomes import Added, Digested, Shown, Status
     from stair.model import Grouping, Page, Score
     from stair.report.model import Report
-    from stair.search.results import Hit, Results
+    from stair.search.results import Answer, Hit, Results
 
 Shape = dict[str, Any]
 
@@ -30,6 +30,20 @@ def results_shape(results: Results, explain: bool = False) -> Shape:
     if results.facets:
         shape["facets"] = results.facets._asdict()
     return shape | (grouping_shape(results.grouping) if results.grouping else {})
+
+
+def answer_shape(answer: Answer) -> Shape:
+    passages = [
+        {
+            "text": passage.text,
+            "url": passage.page.url,
+            "title": passage.page.title,
+            "section": passage.section,
+            "link": passage.link,
+        }
+        for passage in answer.passages
+    ]
+    return {"question": answer.question, "passages": passages}
 
 
 def grouping_shape(grouping: Grouping) -> Shape:
@@ -68,6 +82,8 @@ def digest_shape(digests: list[Digested]) -> Shape:
 def _hit_shape(hit: Hit, explain: bool) -> Shape:
     shape = _about(hit.page) | {
         "score": round(hit.score.value, 6),
+        "section": hit.section,
+        "link": hit.link,
         "snippet": hit.snippet.text,
         "highlights": hit.snippet.highlights,
         "also_at": hit.also_at,

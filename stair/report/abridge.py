@@ -6,10 +6,10 @@ from itertools import pairwise
 from lxml.html import HtmlElement
 
 from stair.model import Page
-from stair.report.markup import HEADINGS, OBJECT
 from stair.report.passages import Passage, Span, cut, split
 from stair.report.repeats import Said
 from stair.report.shares import fair_share
+from stair.report.trees import HEADINGS, OBJECT
 from stair.report.worth import SENTENCE_END, Vocabulary, lines, weigh
 
 # About a page of A4 an article. What short ones leave over goes to the others, up to twice that.

@@ -11,7 +11,8 @@ from stair.errors import DroppedError, StairError
 from stair.model import Group, Image, Listener, Progress
 from stair.options import ReportOptions
 from stair.processes import Pool
-from stair.report import formulas, images, markup
+from stair.report import formulas, images
+from stair.report import trees as markup
 from stair.report.abridge import abridge
 from stair.report.book import Article, Book, Chapter
 from stair.report.links import connect

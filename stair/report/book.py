@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from stair.model import Image, Notice, Page, Ranked
 from stair.options import ReportOptions
-from stair.report.markup import plain, serialise
+from stair.report.trees import plain, serialise
 
 COLOURS = ("#17697a", "#b5532a", "#4f7a38", "#7a4a8c", "#a67508", "#2f5fa8", "#a83d5c", "#5c6670")
 # A part is set in one go, so this bounds the memory that a long chapter takes.

@@ -10,8 +10,8 @@ from lxml.html import HtmlElement
 from markupsafe import Markup
 
 from stair.report.book import Book
-from stair.report.markup import new
 from stair.report.templating import render, render_book
+from stair.report.trees import new
 
 
 def as_epub(book: Book) -> bytes:

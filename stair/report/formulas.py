@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from stair.model import Image
 from stair.processes import Pool
 from stair.report.images import name_of
-from stair.report.markup import new, parent_of
+from stair.report.trees import new, parent_of
 
 SIZE = 16  # pixels to the em, as drawn
 SCALE = 1.04  # the formulas' font has smaller letters than the text's

@@ -1,95 +1,280 @@
-"""Print markup as a tree, and as the text that goes into a template."""
+"""HTML written from a document.
+
+It is safe by construction: every tag is named here, and all that came from a page is escaped. It is
+also well-formed XML, as an EPUB needs.
+"""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from itertools import takewhile
 
-import lxml.html
-from lxml.html import HtmlElement
-from markupsafe import Markup
+from stair.model.document import CUT_MARK, Block, Cell, Document, Span
+from stair.report.mathml import safe_mathml
+from stair.text.addresses import public_link
 
-from stair.extract import dom
-from stair.extract.flatten import PRINTED_BLOCKS
+Attributes = Mapping[str, object]
 
-HEADINGS = tuple(sorted(dom.HEADINGS))
-BLOCKS = PRINTED_BLOCKS | {"div"}
-# These stand for a cut and for an image until the tree is written out, so pages lose theirs.
-CUT = "\ufdd0"
-OBJECT = "\ufffc"
-# Nor can WeasyPrint bear Unicode's own line ends after a space.
-UNSETTABLE = re.compile(f"[{CUT}{OBJECT}\x7f-\x9f\u2028\u2029]")
-# WeasyPrint's time for a block grows with the square of its length, so a longer one is split.
-MAX_BLOCK = 30_000
-PIECE = re.compile(r".{1,9999}\Z|.{1,9999}\n|.{1,9999} |.{1,2000}", re.DOTALL)
+CONTAINERS = {
+    "bullets": ("ul", "li"),
+    "numbers": ("ol", "li"),
+    "definition": ("dl", "dd"),
+    "quote": ("blockquote",),
+}
+MARKS = {"emphasis": "em", "strong": "strong", "code": "code", "strike": "s", "sub": "sub"}
+HOLDER = {"class": "holder"}
+MAX_DEPTH = 12  # of containers, and of marks; renderers recurse on both
 
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
-WIDE = re.compile("[\u2e80-\ud7ff\uff00-\uff60]")  # Chinese, Japanese and Korean
-SAMPLE = 2_000
+# XML forbids most of these, and WeasyPrint cannot bear Unicode's own line ends after a space.
+_UNPRINTABLE = re.compile("[\0-\x08\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
+_SAMPLE = 2_000
 
 
 def printable(text: str) -> str:
-    return UNSETTABLE.sub(" ", dom.printable(text))
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def direction(text: str) -> str:
     """Names in Latin letters are common in texts that run leftward, so a third is enough."""
-    leftward = len(RIGHT_TO_LEFT.findall(sample := text[:SAMPLE]))
+    leftward = len(_RIGHT_TO_LEFT.findall(sample := text[:_SAMPLE]))
     return "rtl" if leftward and 3 * leftward >= sum(map(str.isalpha, sample)) else "ltr"
 
 
-def columns(text: str) -> int:
-    """How wide a text is, in letters."""
-    return len(text) if text.isascii() else len(text) + len(WIDE.findall(text))
+def element(name: str, content: str | None, attributes: Attributes | None = None) -> str:
+    """`content` is markup, or None for an element that takes none."""
+    start = f"<{name}{_attributes(attributes)}" if attributes else f"<{name}"
+    return f"{start}/>" if content is None else f"{start}>{content}</{name}>"
 
 
-def new(tag: str, text: str | None = None, **attributes: str) -> HtmlElement:
-    element = lxml.html.Element(tag, attributes)
-    element.text = text
-    return element
+class HtmlWriter:
+    """`HtmlWriter().write(document)` gives a fragment. Override the hooks to adapt it."""
+
+    top_heading = 2  # the level that a document's highest headings get
+
+    # Hooks
+
+    def link(self, url: str) -> Attributes | None:
+        """The attributes of a link, or None for its words alone. A footnote's url is "#anchor"."""
+        href = url if url.startswith("#") else public_link(url)
+        return {"href": href} if href else None
+
+    def image(self, url: str) -> Attributes | None:
+        """The attributes of a picture, or None if it cannot be shown."""
+        return {"src": src} if (src := public_link(url)) else None
+
+    def missing(self, figure: Block) -> str:
+        """The markup that stands for a figure whose picture cannot be shown."""
+        return ""
+
+    def ids(self, block: Block) -> Sequence[str]:
+        """The ids that lead to a block."""
+        return block.anchors
+
+    def formula(self, mathml: str, text: str, display: bool) -> str:
+        return safe_mathml(mathml, display) or element("code", _text(text))
+
+    # Blocks
+
+    def write(self, document: Document) -> str:
+        levels = [block.number for block in document.blocks if block.kind == "heading"]
+        self._shift = self.top_heading - min(levels, default=0)
+        self._notes = _note_numbers(document)
+        self._direction = direction("".join(block.text[:200] for block in document.blocks[:50]))
+        self._ids: set[str] = set()
+        containers, html = _Containers(), []
+        for block in document.blocks:
+            attributes, marks = self._identify(block)
+            if block.kind in ("item", "term"):
+                html += containers.enter(block, attributes), marks, self.inline(block)
+            elif content := self._block(block, attributes):
+                html += containers.enter(block, {}), marks, content, "\n"
+        whole = "".join(html) + containers.leave(0)
+        return element("div", whole, {"dir": "rtl"}) if self._direction == "rtl" else whole
+
+    def _identify(self, block: Block) -> tuple[dict[str, object], str]:
+        """A block's own attributes, and empty elements for any further ids."""
+        attributes: dict[str, object] = {}
+        names = [name for name in dict.fromkeys(self.ids(block)) if name not in self._ids]
+        self._ids.update(names)
+        if names:
+            attributes["id"] = names.pop(0)
+        own = "ltr" if block.kind == "code" else direction(block.text)
+        if own != self._direction and any(map(str.isalpha, block.text)):
+            attributes["dir"] = own
+        return attributes, "".join(element("span", "", {"id": name}) for name in names)
+
+    def _block(self, block: Block, attributes: dict[str, object]) -> str:
+        match block.kind:
+            case "heading":
+                level = min(block.number + self._shift, 6)
+                return element(f"h{level}", self.inline(block), attributes)
+            case "code":
+                return element("pre", element("code", _text(block.text)), attributes)
+            case "table":
+                return self.table(block, attributes)
+            case "figure":
+                return self._figure(block, attributes)
+            case "formula":
+                formula = self.formula(block.source, block.text, True)
+                return element("div", formula, attributes | {"class": "formula"})
+            case "note":
+                number = next(filter(None, map(self._notes.get, block.anchors)), "")
+                label = f"<sup>{number}</sup> " if number else ""
+                return element("p", label + self.inline(block), attributes | {"class": "note"})
+            case "cut":
+                return element("p", CUT_MARK, attributes | {"class": "cut gap"})
+        content = self.inline(block)
+        return content and element("p", content, attributes)
+
+    def _figure(self, block: Block, attributes: dict[str, object]) -> str:
+        if not (picture := self.image(block.source)):
+            return self.missing(block)
+        caption = element("figcaption", self.inline(block)) if block.text else ""
+        image = element("img", None, {**picture, "alt": block.label})
+        return element("figure", image + caption, attributes)
+
+    def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
+        """`columns` is the markup of a colgroup."""
+        spans = sorted(block.spans, key=_start)
+        rows = ["".join(self._cell(block, spans, cell) for cell in row) for row in block.rows]
+        rows = [f"<tr>{row}</tr>" for row in rows]
+        caption = element("caption", _text(block.label)) if block.label else ""
+        # A head is repeated on each page.
+        has_head = rows[1:] and all(cell.header and cell.rows == 1 for cell in block.rows[0])
+        head = element("thead", rows.pop(0)) if has_head else ""
+        body = element("tbody", "".join(rows))
+        return element("table", caption + columns + head + body, attributes)
+
+    def _cell(self, table: Block, spans: list[Span], cell: Cell) -> str:
+        first = bisect_left(spans, cell.start, key=_start)
+        own = spans[first : bisect_right(spans, cell.end, key=_start)]
+        reach = {"colspan": cell.columns, "rowspan": cell.rows}
+        content = self._marked(table.text, cell.start, cell.end, own)
+        wide = {name: count for name, count in reach.items() if count > 1}
+        return element("th" if cell.header else "td", content, wide)
+
+    # Marks
+
+    def inline(self, block: Block) -> str:
+        return self._marked(block.text, 0, len(block.text), block.spans)
+
+    def _marked(
+        self, text: str, at: int, end: int, spans: Sequence[Span], outer: tuple[str, ...] = ()
+    ) -> str:
+        html = []
+        for span, inner in nested(spans, at, end) if len(outer) < MAX_DEPTH else ():
+            if span.mark == "sup" and text.startswith("^", span.start, span.end):
+                first = span.start + 1
+            else:
+                first = span.start
+            content = self._marked(text, first, span.end, inner, (*outer, span.mark))
+            words = text[span.start : span.end]
+            html += _lines(text[at : span.start]), self._mark(span, words, content, "link" in outer)
+            at = span.end
+        return "".join(html) + _lines(text[at:end])
+
+    def _mark(self, span: Span, words: str, content: str, in_link: bool) -> str:
+        match span.mark:
+            case "link":
+                link = content and not in_link and self.link(span.target)
+                return element("a", content, link) if link else content
+            case "note":
+                if not (number := self._notes.get(span.target)):
+                    return ""
+                link = not in_link and self.link(f"#{span.target}")
+                return element("sup", element("a", number, link) if link else number)
+            case "image":
+                picture = self.image(span.target)
+                return element("img", None, {**picture, "alt": ""}) if picture else ""
+            case "formula":
+                return self.formula(span.target, words, False)
+            case "ruby":
+                return element("ruby", content + element("rt", _text(span.target)))
+            case "cut":
+                return element("span", content, {"class": "cut"})
+            case "sup":
+                return element("sup", content)
+        return element(MARKS[span.mark], content) if content and span.mark in MARKS else content
 
 
-def parent_of(element: HtmlElement) -> HtmlElement:
-    parent = element.getparent()
-    assert parent is not None
-    return parent
+def nested(spans: Sequence[Span], at: int, end: int) -> Iterator[tuple[Span, Sequence[Span]]]:
+    """The outermost spans in a stretch of text, cut to fit it, each with the spans inside it."""
+    place = 0
+    while place < len(spans):
+        span = spans[place]
+        if not at <= span.start <= span.end <= end:
+            start = min(max(span.start, at), end)
+            span = span._replace(start=start, end=min(max(span.end, start), end))
+        place = first = place + 1
+        while place < len(spans) and spans[place].start < span.end:
+            place += 1
+        yield span, spans[first:place]
+        at = span.end
 
 
-def has_blocks(element: HtmlElement) -> bool:
-    return any(child.tag in BLOCKS for child in element)
+class _Containers:
+    """The lists and quotations that are open."""
+
+    def __init__(self) -> None:
+        self._open: list[str] = []
+        self._numbers: dict[int, int] = {}  # by a numbered list's depth, its next item's number
+
+    def enter(self, block: Block, own_attributes: Attributes) -> str:
+        """The tags before a block. An item's or a term's own tag comes last."""
+        path = [tag for name in block.within[:MAX_DEPTH] for tag in CONTAINERS.get(name, ())]
+        if block.kind == "term":
+            path += "dl", "dt"
+        elif block.kind == "item" and path[-1:] != ["li"]:
+            path += "ul", "li"
+        pairs = zip(path, self._open, strict=False)
+        kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        own = len(path) - (block.kind in ("item", "term"))
+        # A number out of turn, as after a cut, begins a list of its own.
+        numbered = block.kind == "item" and path[-2] == "ol"
+        restarts = numbered and block.number not in (0, self._numbers.get(own - 1))
+        kept = min(kept, own - restarts)
+        html = self.leave(kept)
+        for depth, tag in enumerate(path[kept:], kept):
+            if tag == "ol":
+                self._numbers[depth] = first = block.number if numbered and depth == own - 1 else 1
+                html += f'<ol start="{first:d}">' if first > 1 else "<ol>"
+            elif tag == "li":
+                self._numbers[depth - 1] = self._numbers.get(depth - 1, 0) + 1
+                # With no block of its own, it only holds the rest of an item that was cut.
+                html += f"<li{_attributes(own_attributes if depth == own else HOLDER)}>"
+            else:
+                html += f"<{tag}{_attributes(own_attributes) if depth == own else ''}>"
+        self._open = path
+        # Pages use definitions just to indent, but each must follow a term.
+        return html.replace("<dl><dd>", "<dl><dt></dt><dd>")
+
+    def leave(self, depth: int) -> str:
+        closing, self._open = self._open[depth:], self._open[:depth]
+        html = "".join(f"</{tag}>" for tag in reversed(closing))
+        return html.replace("</dt></dl>", "</dt><dd></dd></dl>")
 
 
-def rows_of(table: HtmlElement) -> list[HtmlElement]:
-    """Not those of the tables within it."""
-    return list(table.xpath("tr | thead/tr | tbody/tr | tfoot/tr"))
+def _note_numbers(document: Document) -> dict[str, str]:
+    """By anchor, for the footnotes that the document has."""
+    notes = [block for block in document.blocks if block.kind == "note" and block.anchors]
+    return {name: str(one.number or at) for at, one in enumerate(notes, 1) for name in one.anchors}
 
 
-def parse(markup: str) -> HtmlElement:
-    tree: HtmlElement = lxml.html.document_fromstring(f"<body>{printable(markup)}</body>")[0]
-    tree.tag = "div"
-    _split_long_blocks(tree)
-    return tree
+def _start(span: Span) -> int:
+    return span.start
 
 
-def plain(text: str) -> HtmlElement:
-    tree = new("div")
-    tree.extend(new("p", line) for line in printable(text).split("\n") if line.strip())
-    _split_long_blocks(tree)
-    return tree
+def _attributes(attributes: Attributes) -> str:
+    return "".join(
+        f' {name}="{escape(printable(str(value)))}"' for name, value in attributes.items()
+    )
 
 
-def _split_long_blocks(tree: HtmlElement) -> None:
-    for block in tree.xpath(
-        "(.//p | .//pre)[string-length() > $most][not(.//img | .//math)]", most=MAX_BLOCK
-    ):
-        block.text, *others = PIECE.findall(block.text_content())
-        del block[:]
-        for piece in reversed(others):
-            block.addnext(new(block.tag, piece))
+def _text(text: str) -> str:
+    return escape(printable(text), quote=False)
 
 
-def serialise(tree: HtmlElement) -> Markup:
-    tree.set("class", "text")
-    if direction(tree.text_content()) == "rtl":
-        tree.set("dir", "rtl")
-    html = lxml.html.tostring(tree, encoding="unicode")
-    # The space before a mark does not break, so that a mark never has a line to itself.
-    html = re.sub(rf"(?<!\s)\s+{CUT}", '<span class="cut">\xa0[…]</span>', html)
-    return Markup(html.replace(CUT, '<span class="cut">[…]</span>'))
+def _lines(text: str) -> str:
+    return _text(text).replace("\n", "<br/>")

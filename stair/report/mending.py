@@ -9,7 +9,7 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from stair.report.markup import BLOCKS, HEADINGS, has_blocks, new, parent_of
+from stair.report.trees import BLOCKS, HEADINGS, has_blocks, new, parent_of
 
 # The elements that belong in only some parents.
 PARENTS = {

@@ -11,9 +11,9 @@ from stair.model import Page
 from stair.model.sentences import sentences
 from stair.relevance.blend import cosine
 from stair.report.book import Article, Book, Chapter, Quote
-from stair.report.markup import columns
 from stair.report.papers import Room
 from stair.report.repeats import Said
+from stair.report.trees import columns
 from stair.report.worth import POINTS_BACK, Vocabulary
 from stair.text.analyser import analyser
 

@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, pairwise
 from lxml.html import HtmlElement
 
 from stair.model.sentences import sentences
-from stair.report.markup import CUT, HEADINGS, OBJECT, has_blocks, new, parent_of, rows_of
+from stair.report.trees import CUT, HEADINGS, OBJECT, has_blocks, new, parent_of, rows_of
 
 Span = tuple[int, int]
 

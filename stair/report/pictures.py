@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from stair.model import Image
 from stair.report.book import Book, Chapter
-from stair.report.markup import WIDE
 from stair.report.papers import Room
 from stair.report.templating import render
+from stair.report.trees import WIDE
 
 # The map's units. It is drawn as wide as the text.
 UNITS_PER_EM = 14

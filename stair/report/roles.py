@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from stair.report.markup import HEADINGS, direction, parent_of
+from stair.report.trees import HEADINGS, direction, parent_of
 
 MAX_LEAD = 120
 # A few words without a stop, above a real paragraph: "Note", "Further examples".

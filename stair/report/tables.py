@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from stair.report.markup import WIDE, new, parent_of, rows_of
 from stair.report.mending import SPACES
+from stair.report.trees import WIDE, new, parent_of, rows_of
 
 # In ems of the table's own type, and ample for the widest fallback font.
 CHARACTER = 0.64

@@ -14,7 +14,7 @@ from stair.net.urls import host_of
 from stair.options import ReportOptions
 from stair.report.book import COLOURS, Book
 from stair.report.links import web_address
-from stair.report.markup import direction, printable
+from stair.report.trees import direction, printable
 from stair.text.wording import counted
 
 MONTHS = (

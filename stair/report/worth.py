@@ -9,8 +9,8 @@ from itertools import groupby
 from stair.model import Page
 from stair.relevance.blend import cosine
 from stair.relevance.tfidf import Collection
-from stair.report.markup import columns
 from stair.report.passages import LINE, Passage
+from stair.report.trees import columns
 from stair.text.analyser import analyser
 
 # Worth = (CENTRAL · likeness to its page + TOPICAL · share of the topic's words + place) × form

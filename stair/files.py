@@ -1,15 +1,28 @@
 """Where stair's own files are, and how it reads and writes the user's."""
 
+import json
 import os
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any
 
 from stair.errors import StairError
 
 MAX_TEXT_FILE = 200_000_000
+
+# What editors and spreadsheets save text as, where it is not Unicode.
+LEGACY_ENCODINGS = (
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949"
+    " gb18030 big5 euc_jp koi8-r iso8859-2"
+).split()
+SAMPLED_PHRASES = 1_000
+CLEAR_LEAD = 1.2  # the likeliest encoding's confidence over the next one's
+
+_PHRASE = re.compile(rb'[^\r\n",]+')
 
 
 def templates_folder() -> Path:
@@ -55,13 +68,45 @@ def file_url(path: Path) -> str:
     return Path(os.path.normpath(path.absolute())).as_uri()
 
 
-def decode(data: bytes) -> str:
-    """The text of a file that a person saved, in whichever encoding their editor chose."""
-    if data.isascii() and b"\0" not in data:
-        return data.decode()  # spares a query the import, which takes longer than its search
-    from bs4.dammit import UnicodeDammit
+def decode(data: bytes, name: object = "The input") -> str:
+    """The text of a file that a person saved, or an error that names it."""
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"line {line} is not text in {error.encoding}, as the rest is"
+    except UnicodeError as error:
+        cause = str(error)
+    raise StairError(f"Cannot read {name}: {cause}. Save it as UTF-8.")
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+def encoding_of(data: bytes) -> str:
+    """Raises UnicodeError where two encodings are about as likely, and differ in their text."""
+    if (marked := json.detect_encoding(data)) != "utf-8" or data.isascii():
+        return marked
+    # Addresses and field names would outvote the few words that tell encodings apart.
+    every = (match[0] for match in _PHRASE.finditer(data))
+    phrases = list(islice(filterfalse(bytes.isascii, every), SAMPLED_PHRASES))
+    if 2 * sum(map(_is_utf8, phrases)) >= len(phrases):
+        return "utf-8"
+    import chardet
+
+    sample = b"\n".join([*phrases, b""])
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=LEGACY_ENCODINGS, prefer_superset=True
+    )
+    if not (best := guesses[0]["encoding"]):
+        raise UnicodeError("it is not a text file")
+    for guess in guesses[1:]:
+        rival = guess["encoding"] or best
+        is_close = guess["confidence"] * CLEAR_LEAD > guesses[0]["confidence"]
+        if is_close and sample.decode(rival, "replace") != sample.decode(best, "replace"):
+            raise UnicodeError(f"its encoding could be {best} or {rival}")
+    return best
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def read_text(path: Path) -> str:
@@ -72,21 +117,41 @@ def read_text(path: Path) -> str:
         raise StairError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_TEXT_FILE:
         raise StairError(f"{path} is over the limit of {MAX_TEXT_FILE // 10**6} MB. Split it.")
-    return decode(data)
+    return decode(data, path)
+
+
+def check_replaceable(path: Path, is_ours: Callable[[Path], bool], overwrite: bool = False) -> None:
+    """Refuse, before any work, to write over a file that holds something and is not stair's.
+
+    `is_ours` looks at the file's content. If it cannot read it, the file is not stair's.
+    """
+    if overwrite or not os.path.isfile(path) or not path.stat().st_size:  # noqa: PTH113
+        return
+    with suppress(Exception):  # the file may be anything, so a reader may raise anything
+        if is_ours(path):
+            return
+    raise StairError(
+        f"{path} exists, and stair did not write it. Name another file, or give --overwrite."
+    )
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft to write, which takes the place of `path` only once it is complete."""
+    """Yield a draft to write, which takes the place of `path` only once it is complete.
+
+    A file that is replaced keeps its mode.
+    """
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (never raise)
         raise StairError(f"Cannot write {path}: it is there, and is not a plain file.")
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
     try:
-        draft.touch()
+        draft.touch(0o600 if target.exists() else 0o666)
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
         raise StairError(f"Cannot write {path}: {error.strerror or error}.") from None

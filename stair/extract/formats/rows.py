@@ -10,12 +10,13 @@ from datetime import UTC, date, datetime
 from typing import IO, Any
 
 from stair.errors import DroppedError
-from stair.files import decode
+from stair.files import encoding_of
 from stair.model import Body, Page, Tag
 from stair.text.analyser import LANGUAGES, guess_language
 
 MAX_ROW = 64_000_000
 MAX_URL = 8192
+HEAD = 4_000_000  # the bytes that a file's encoding is told from
 
 # Other tools' names for the same thing.
 SPELLINGS = {
@@ -31,6 +32,7 @@ _WHOLE = re.compile(r"\[\s*(\{|$)|\{$")  # the first line of an array, or of an 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SCRIPT_URL = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MIXED = "not in the encoding of the rest; save the file as UTF-8"
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,13 @@ class BadRow:
 
 def read_rows(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
     """Each row in turn, holding one at a time. A JSON array of rows is read too."""
-    lines = ((number, line) for number, line in _lines(file) if line)
+    buffered = io.BufferedReader(file, HEAD)  # type: ignore[type-var]
+    try:
+        encoding = encoding_of(buffered.peek(HEAD))
+    except UnicodeError as error:
+        yield BadRow(name, f"{error}; save it as UTF-8")
+        return
+    lines = ((number, line) for number, line in _lines(buffered, encoding) if line)
     for count, (number, line) in enumerate(lines):
         place = f"{name} line {number}"
         if count == 0 and _WHOLE.match(line):
@@ -70,11 +78,9 @@ def read_rows(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
             yield _parsed_row(line, place)
 
 
-def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Bytes that are not UTF-8 come through as lone surrogates, and spoil only their own row."""
-    buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = json.detect_encoding(buffered.peek(4))
-    text = io.TextIOWrapper(buffered, encoding, "surrogateescape")
+def _lines(file: IO[bytes], encoding: str) -> Iterator[tuple[int, str]]:
+    """Bytes in another encoding come through as lone surrogates, and spoil only their own row."""
+    text = io.TextIOWrapper(file, encoding, "surrogateescape")
     for number, line in enumerate(iter(lambda: text.readline(MAX_ROW + 1), ""), 1):
         rest = line
         while len(rest) > MAX_ROW and not rest.endswith("\n"):
@@ -89,6 +95,9 @@ def _whole(first: str, lines: Iterator[tuple[int, str]], name: str) -> Iterator[
         if (size := size + len(line)) > MAX_ROW:
             yield BadRow(name, "a JSON array over the size limit; write one object on each line")
             return
+    if any(map(_SURROGATE.search, parts)):
+        yield BadRow(name, f"a part is {_MIXED}")
+        return
     try:
         items = json.loads("\n".join(parts))
     except (ValueError, RecursionError) as error:
@@ -100,7 +109,7 @@ def _whole(first: str, lines: Iterator[tuple[int, str]], name: str) -> Iterator[
 
 def _parsed_row(line: str, place: str) -> Row | BadRow:
     if not line.isascii() and _SURROGATE.search(line):
-        line = decode(line.encode(errors="surrogateescape"))
+        return BadRow(place, _MIXED)
     try:
         return _row(json.loads(line.removesuffix(","), strict=False), place)
     except json.JSONDecodeError as error:

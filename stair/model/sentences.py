@@ -5,7 +5,7 @@ import re
 # An aside is matched only to be passed over, since a stop in one seldom ends anything: "(pron. X)".
 _END = re.compile(
     r"(?P<aside>\([^()\n]{1,200}(?<![.!?])\))"
-    r"""|[.!?…؟।]+["'”’»)\]]*(?=\s)|[。！？]+[」』）”]*|\n"""
+    r"""|(?P<stop>[.!?…؟।]+["'”’»)\]]*)(?: ?\[\d[\d, –-]*\])*(?=\s)|[。！？]+[」』）”]*|\n"""
 )
 _NEXT = re.compile(r"\s*(\S)")
 _ABBREVIATION = re.compile(
@@ -14,6 +14,9 @@ _ABBREVIATION = re.compile(
     r"|jan|feb|aug|sept?|oct|nov|dec)\.$",
     re.IGNORECASE,
 )
+# After an initial these begin a sentence, not a surname: "It lacks vitamin C. The cure is fruit."
+_OPENER = re.compile(r"\s+(?:The|This|These|It|In|If|For|However|They|There|When)\b")
+_LONG_WORD = re.compile(r"(?:[^\W\d]{5}| )\.$")
 
 
 def sentences(text: str) -> list[tuple[int, int]]:
@@ -32,11 +35,13 @@ def count_words(text: str) -> int:
 
 
 def _closes(text: str, match: re.Match[str]) -> bool:
-    if match["aside"]:
-        return False
-    if match[0][0] in "\n。！？":
-        return True
+    if not match["stop"]:
+        return not match["aside"]
+    before = max(0, match.start() - 7), match.end("stop")
+    if _ABBREVIATION.search(text, *before):
+        return bool(_OPENER.match(text, match.end()))
     following = _NEXT.match(text, match.end())
-    if following and following[1].islower():
-        return False
-    return not _ABBREVIATION.search(text, max(0, match.start() - 7), match.end())
+    if following and following[1].islower() and not text[:80].islower():
+        # It may follow an abbreviation that is not listed, but those are short.
+        return bool(_LONG_WORD.search(text, *before))
+    return True

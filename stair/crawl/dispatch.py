@@ -10,7 +10,7 @@ from stair.crawl.flights import Flight, Flights
 from stair.crawl.journal import Journal
 from stair.crawl.result import CrawledPage
 from stair.crawl.scouts import PATIENCE, Scouts
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 
 # The strategy learns from each page, so it is asked for no more than will keep the cores busy.
 WINDOW = 16
@@ -25,12 +25,12 @@ class Dispatcher:
         scouts: Scouts,
         flights: Flights,
         budget: Budget,
-        manners: Manners,
+        polite: PoliteClient,
         due: Iterable[CrawledPage],
     ) -> None:
         self._journal, self._scouts, self._flights = journal, scouts, flights
-        self._budget, self._manners, self._due = budget, manners, deque(due)
-        self._half_time = (time.monotonic() + manners.deadline) / 2
+        self._budget, self._polite, self._due = budget, polite, deque(due)
+        self._half_time = (time.monotonic() + polite.deadline) / 2
 
     def launch(self) -> None:
         on_time = self._flights.on_time()
@@ -48,8 +48,8 @@ class Dispatcher:
         crowded = self._flights.crowded_hosts()
 
         def ready(url: str) -> bool:
-            pace = self._manners.pace(url)
-            return pace not in crowded and pace.free_at < self._manners.deadline
+            pace = self._polite.pace(url)
+            return pace not in crowded and pace.free_at < self._polite.deadline
 
         for url, depth in self._journal.strategy.take(count, ready):
             self._journal.seeds_to_take.discard(url)
@@ -78,7 +78,7 @@ class Dispatcher:
 
     def _revalidate(self, room: int) -> None:
         crowded, pages = self._flights.crowded_hosts(), self._journal.record.pages
-        free = (page for page in self._due if self._manners.pace(page.url) not in crowded)
+        free = (page for page in self._due if self._polite.pace(page.url) not in crowded)
         for page in list(islice(free, room)):
             self._due.remove(page)
             if page_id := pages.find(page.url):
@@ -87,4 +87,4 @@ class Dispatcher:
                 self._flights.launch(flight, pages.body(page_id))
 
     def _flight(self, url: str, depth: int) -> Flight:
-        return Flight(url, depth, self._manners.pace(url), url in self._journal.user_seeds)
+        return Flight(url, depth, self._polite.pace(url), url in self._journal.user_seeds)

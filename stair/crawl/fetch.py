@@ -9,7 +9,7 @@ from stair.extract.result import Extracted
 from stair.extract.workers import read_page, value_of
 from stair.model import Body
 from stair.net.client import MAX_BODY, Response, follow, read_body
-from stair.net.manners import Manners, Watcher
+from stair.net.polite import Hooks, PoliteClient
 from stair.net.robots import header_rules
 from stair.net.urls import normalise
 from stair.processes import Pool
@@ -27,33 +27,32 @@ class Fetched:
     body: Body | None = None
     extracted: Extracted | None = None
     location: str | None = None
+    sets_cookie: bool = False
 
 
-class PageWatcher(Watcher):
+class PageHooks(Hooks):
     def reading(self) -> None:
         """Called when the host has answered, and the body goes to a worker."""
 
 
 @dataclass(frozen=True)
 class Fetcher:
-    manners: Manners
+    polite: PoliteClient
     scope: Scope
     pool: Pool
 
-    def fetch(self, url: str, watcher: PageWatcher, stored: Body | None = None) -> Fetched:
+    def fetch(self, url: str, hooks: PageHooks, stored: Body | None = None) -> Fetched:
         """Follow redirects, in headers or in markup, to a page, or raise DroppedError.
 
         `stored` is the copy to revalidate.
         """
-        return follow(
-            url, lambda hop: self._fetch_one(hop, watcher, stored if hop == url else None)
-        )
+        return follow(url, lambda hop: self._fetch_one(hop, hooks, stored if hop == url else None))
 
-    def _fetch_one(self, url: str, watcher: PageWatcher, stored: Body | None) -> Fetched:
+    def _fetch_one(self, url: str, hooks: PageHooks, stored: Body | None) -> Fetched:
         self.scope.check(url)
-        response = self.manners.request(url, _read, _headers(stored), watcher=watcher)
+        response = self.polite.request(url, _read, _headers(stored), hooks=hooks)
         if response.location:
-            return Fetched(location=response.location)
+            return Fetched(location=response.location, sets_cookie=response.sets_cookie)
         if stored and response.status == 304:
             return Fetched()
         if not _is_page(response):
@@ -62,7 +61,7 @@ class Fetcher:
         body = Body(response.body, *(response.headers.get(name, "") for name in names))
         if body == stored:
             return Fetched()
-        watcher.reading()
+        hooks.reading()
         extracted = value_of(read_page(self.pool, normalise(url) or url, body))
         return Fetched(body, _obeying(response, extracted), extracted.redirect or None)
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 
 from stair.crawl import threads
-from stair.crawl.fetch import Fetched, Fetcher, PageWatcher
+from stair.crawl.fetch import Fetched, Fetcher, PageHooks
 from stair.errors import DroppedError
 from stair.model import Body
 from stair.net.pacing import OUT_OF_TIME, Pace
@@ -120,7 +120,7 @@ class Flights:
 
 
 @dataclass
-class _Pilot(PageWatcher):
+class _Pilot(PageHooks):
     """A flight's own thread, as the loop hears from it."""
 
     flights: Flights

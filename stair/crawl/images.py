@@ -10,7 +10,7 @@ from stair.extract.result import may_show_images
 from stair.extract.workers import find_images, outcome, read_image, value_of
 from stair.model import Image, Listener, Progress
 from stair.net.client import Response, follow, read_body
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 from stair.net.urls import is_local, normalise, origin_of, same_site
 from stair.processes import Pool
 from stair.store.record import Record
@@ -25,8 +25,8 @@ def any_illustrated(record: Record, page_ids: Iterable[int]) -> bool:
 
 
 class ImageFetcher:
-    def __init__(self, record: Record, manners: Manners, scope: Scope, pool: Pool) -> None:
-        self._record, self._manners, self._scope, self._pool = record, manners, scope, pool
+    def __init__(self, record: Record, polite: PoliteClient, scope: Scope, pool: Pool) -> None:
+        self._record, self._polite, self._scope, self._pool = record, polite, scope, pool
 
     def fetch(
         self, page_ids: Sequence[int], listener: Listener, give_up: Callable[[], bool]
@@ -72,7 +72,7 @@ class ImageFetcher:
         def ask(hop: str) -> Response:
             self._scope.check(hop)
             headers = {"Accept": ACCEPT} | _referer(page, hop)
-            return self._manners.request(hop, read_body, headers, pause=PAUSE)
+            return self._polite.request(hop, read_body, headers, pause=PAUSE)
 
         response = follow(normalise(url) or url, ask)
         if response.status != 200:

@@ -37,7 +37,7 @@ class Loop:
         listener: Listener,
     ) -> None:
         self._store, self._journal, self._scouts = store, journal, scouts
-        self._manners, self._listener = fetcher.manners, listener
+        self._polite, self._listener = fetcher.polite, listener
         self._flights = Flights(fetcher)
         self._budget = Budget(pages, journal, self._flights)
         self._committed = self._indexed = time.monotonic()
@@ -54,12 +54,12 @@ class Loop:
 
     def _fly(self, stop: Callable[[], bool]) -> Stopped:
         def must_end() -> bool:
-            return stop() or time.monotonic() >= self._manners.deadline
+            return stop() or time.monotonic() >= self._polite.deadline
 
         journal, scouts, flights = self._journal, self._scouts, self._flights
         due = journal.replay(must_end)
         scouts.recall_tags()
-        dispatcher = Dispatcher(journal, scouts, flights, self._budget, self._manners, due)
+        dispatcher = Dispatcher(journal, scouts, flights, self._budget, self._polite, due)
         while not must_end():
             scouts.collect()
             dispatcher.launch()

@@ -22,7 +22,7 @@ from stair.extract.workers import warm_up
 from stair.model import Listener, Notice, Progress, Seed, ignore, now
 from stair.net import urls
 from stair.net.client import Client
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 from stair.options import CrawlOptions
 from stair.processes import Pool
 from stair.settings import Settings
@@ -85,7 +85,7 @@ class _Crawl:
         self.scope = Scope(self.client.rule, self.options.sites, self.options.skip_sites)
         self.seeder = Seeder(self.options, self.settings, self.client, self.listener)
         kept_back = min(CLOSING_SHARE * self.options.seconds, MAX_KEPT_BACK)
-        self.manners = Manners(self.client, self.deadline - kept_back)
+        self.polite = PoliteClient(self.client, self.deadline - kept_back)
 
     def run(self, interests: Sequence[str], choose: Callable[[], list[int]]) -> CrawlResult:
         warm_up(self.pool)
@@ -163,8 +163,8 @@ class _Crawl:
         record, topic_id = self.store.record, journal.topic_id
         record.topics.mark_crawled(topic_id, now())
         record.commit()
-        scouts = Scouts(self.topic, self.options, self.seeder, journal, self.manners)
-        fetcher = Fetcher(self.manners, self.scope, self.pool)
+        scouts = Scouts(self.topic, self.options, self.seeder, journal, self.polite)
+        fetcher = Fetcher(self.polite, self.scope, self.pool)
         loop = Loop(self.store, journal, scouts, fetcher, self.options.pages, self.listener)
         stopped = loop.run(self.stopping)
         if journal.reached and not self.stopping():
@@ -176,7 +176,7 @@ class _Crawl:
 
     def _close(self, journal: Journal, scouts: Scouts, choose: Callable[[], list[int]]) -> None:
         seconds = min(MAX_CLOSING_SECONDS, 0.8 * (self.deadline - time.monotonic()))
-        self.manners.deadline = time.monotonic() + seconds
+        self.polite.deadline = time.monotonic() + seconds
         late = threads.after(seconds)
 
         def give_up() -> bool:
@@ -188,7 +188,7 @@ class _Crawl:
         if not give_up() and any_illustrated(self.store.record, journal.pages):
             # Images often live on another host, so only --skip-site holds for them.
             scope = Scope(self.client.rule, skip_sites=self.options.skip_sites)
-            images = ImageFetcher(self.store.record, self.manners, scope, self.pool)
+            images = ImageFetcher(self.store.record, self.polite, scope, self.pool)
             journal.dropped += images.fetch(choose(), self.listener, give_up)
 
     def _result(self, journal: Journal, stopped: Stopped) -> CrawlResult:

@@ -11,7 +11,7 @@ from stair.crawl import threads
 from stair.crawl.journal import Journal
 from stair.crawl.sitemaps import sitemap_links
 from stair.model import Link, Page, SourceStatus, Tag
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 from stair.net.urls import origin_of
 from stair.options import CrawlOptions
 from stair.sources.seeding import Seeder
@@ -36,9 +36,14 @@ class _Errand:
 
 class Scouts:
     def __init__(
-        self, topic: str, options: CrawlOptions, seeder: Seeder, journal: Journal, manners: Manners
+        self,
+        topic: str,
+        options: CrawlOptions,
+        seeder: Seeder,
+        journal: Journal,
+        polite: PoliteClient,
     ) -> None:
-        self._topic, self._seeder, self._journal, self._manners = topic, seeder, journal, manners
+        self._topic, self._seeder, self._journal, self._polite = topic, seeder, journal, polite
         self._errands: list[_Errand] = []
         self._wants_sitemaps = bool(options.sites) and options.depth != 0
         self._ask_again_at = ASK_AGAIN_AT * options.pages
@@ -72,7 +77,7 @@ class Scouts:
     def _read_sitemaps(self) -> None:
         origins = list(dict.fromkeys(map(origin_of, self._journal.seeds)))
         for origin in origins[:MAX_SITEMAP_HOSTS]:
-            future = threads.start(sitemap_links, self._manners, self._journal.scope, f"{origin}/")
+            future = threads.start(sitemap_links, self._polite, self._journal.scope, f"{origin}/")
             self._errands.append(_Errand(future, partial(self._add_sitemap, origin)))
 
     def ask_again(self) -> None:
@@ -86,7 +91,7 @@ class Scouts:
             self._asked_again += 1
             self._pages_when_asked = pages
             if words := self._journal.strategy.topic_words():
-                ask = partial(self._seeder.ask_again, self._topic, words, self._manners.deadline)
+                ask = partial(self._seeder.ask_again, self._topic, words, self._polite.deadline)
                 self._errands.append(_Errand(threads.start(ask), self._journal.add_seeds))
 
     def want_tags(self, urls: Iterable[str]) -> None:
@@ -95,7 +100,7 @@ class Scouts:
         self._tagged.update(new)
         self._untagged += new
         if len(self._untagged) >= TAG_BATCH and all(e.adds_links for e in self._errands):
-            self._ask_tags(self._manners.deadline)
+            self._ask_tags(self._polite.deadline)
 
     def recall_tags(self) -> None:
         """The last pages before an interruption may not have had their turn."""
@@ -123,7 +128,7 @@ class Scouts:
     def _tags_for(self, urls: list[str], deadline: float) -> dict[str, tuple[Tag, ...]]:
         # Once a name is looked up, the sources know to keep it at home if it is private.
         for origin in dict.fromkeys(map(origin_of, urls)):
-            self._manners.client.is_local(f"{origin}/", deadline)
+            self._polite.client.is_local(f"{origin}/", deadline)
         return self._seeder.tags_for(urls, deadline)
 
     def _add_sitemap(self, origin: str, links: list[Link]) -> None:

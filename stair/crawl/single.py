@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from stair.crawl import threads
-from stair.crawl.fetch import Fetcher, PageWatcher
+from stair.crawl.fetch import Fetcher, PageHooks
 from stair.crawl.images import ImageFetcher
 from stair.crawl.keep import keep
 from stair.crawl.scope import Scope
@@ -12,7 +12,7 @@ from stair.extract.result import Extracted
 from stair.extract.workers import warm_up
 from stair.model import Body, Listener, Progress, ignore
 from stair.net.client import Client
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 from stair.net.urls import from_user
 from stair.processes import Pool
 from stair.settings import Settings
@@ -22,7 +22,7 @@ IMAGE_BATCH = 50  # pages whose images are fetched together
 IMAGE_SECONDS = 120.0  # for each such batch
 
 
-class _Trail(PageWatcher):
+class _Trail(PageHooks):
     def __init__(self) -> None:
         self.addresses: list[str] = []
 
@@ -40,7 +40,7 @@ def fetch_pages(
         for url in urls:
             client.allow(url)
         client.rule.local_only = all(map(client.is_local, filter(None, map(from_user, urls))))
-        fetcher = Fetcher(Manners(client), Scope(client.rule), pool)
+        fetcher = Fetcher(PoliteClient(client), Scope(client.rule), pool)
 
         def fetch(given: str) -> tuple[Extracted, Body | None, list[str]]:
             if not (url := from_user(given)):
@@ -61,6 +61,6 @@ def fetch_pages(
             stored.append(keep(record.pages, fetcher.scope, *answer))
             yield url, stored[-1]
             record.commit()
-        images = ImageFetcher(record, fetcher.manners, fetcher.scope, pool)
+        images = ImageFetcher(record, fetcher.polite, fetcher.scope, pool)
         for at in range(0, len(stored), IMAGE_BATCH):
             images.fetch(stored[at : at + IMAGE_BATCH], listener, threads.after(IMAGE_SECONDS))

@@ -10,7 +10,7 @@ from stair.crawl.scope import Scope
 from stair.errors import DroppedError
 from stair.model import Link
 from stair.net.client import Response, follow, read_body
-from stair.net.manners import Manners
+from stair.net.polite import PoliteClient
 from stair.net.urls import normalise, origin_of
 
 MAX_SITEMAPS = 10  # files read for one site
@@ -24,15 +24,15 @@ _LOCATION = re.compile(
 _INDEX = re.compile(r"<(?:\w+:)?sitemapindex")
 
 
-def sitemap_links(manners: Manners, scope: Scope, origin: str) -> list[Link]:
-    named = (normalise(url, origin) for url in manners.robots(origin).sitemaps)
+def sitemap_links(polite: PoliteClient, scope: Scope, origin: str) -> list[Link]:
+    named = (normalise(url, origin) for url in polite.robots(origin).sitemaps)
     waiting = deque(filter(None, named)) or deque([f"{origin_of(origin)}/sitemap.xml"])
     read: set[str] = set()
     found: dict[str, None] = {}
 
     def ask(url: str) -> Response:
         scope.check(url)
-        return manners.request(url, lambda head, chunks: read_body(head, chunks, MAX_BYTES))
+        return polite.request(url, lambda head, chunks: read_body(head, chunks, MAX_BYTES))
 
     while waiting and len(read) < MAX_SITEMAPS and len(found) < MAX_ADDRESSES:
         if (url := waiting.popleft()) in read:

@@ -1,5 +1,6 @@
 """The one door to the network. Every request passes the address rule and the limits here."""
 
+import logging
 import math
 import ssl
 import threading
@@ -24,8 +25,11 @@ from stair.files import replacing
 from stair.model import Listener, Progress, ignore
 from stair.net import urls
 from stair.net.addresses import AddressRule
-from stair.net.transport import FIRST_SECONDS, Adapter, Clock, Exchange, exchange, resolve
+from stair.net.cookies import Cookies
+from stair.net.transport import FIRST_SECONDS, Clock, Transport, resolve
 from stair.settings import VERSION, Settings
+
+log = logging.getLogger(__name__)
 
 MAX_BODY = 10_000_000  # bytes, after decompression
 MAX_DOWNLOAD = 2_000_000_000
@@ -39,6 +43,8 @@ TOO_SLOW = "too slow"
 REDIRECT_LOOP = "redirect loop"
 TOO_MANY_REDIRECTS = "too many redirects"
 CONNECTION_LOST = "connection lost"
+CONNECTION_REFUSED = "connection refused"
+CONNECTION_FAILED = "connection failed"
 LEFT_ORIGIN = "redirect to another site"
 
 # The first kind that is found among an error's causes gives the reason.
@@ -47,7 +53,7 @@ FAILURES: tuple[tuple[type[BaseException] | tuple[type[BaseException], ...], str
     ((urllib3.exceptions.ProxyError, requests.exceptions.InvalidSchema), "proxy failed"),
     (ssl.SSLCertVerificationError, "bad certificate"),
     (ssl.SSLError, "TLS failed"),
-    (ConnectionRefusedError, "connection refused"),
+    (ConnectionRefusedError, CONNECTION_REFUSED),
     (urllib3.exceptions.DecodeError, "damaged body"),
     ((ConnectionResetError, BrokenPipeError, urllib3.exceptions.IncompleteRead), CONNECTION_LOST),
     ((requests.exceptions.InvalidURL, urllib3.exceptions.LocationValueError), "bad address"),
@@ -57,6 +63,9 @@ FAILURES: tuple[tuple[type[BaseException] | tuple[type[BaseException], ...], str
 class _Answer(Protocol):
     @property
     def location(self) -> str | None: ...
+
+    @property
+    def sets_cookie(self) -> bool: ...
 
 
 _Final = TypeVar("_Final", bound=_Answer)
@@ -68,6 +77,10 @@ class Response:
     status: int
     headers: Mapping[str, str]  # found whatever their case
     body: bytes = b""
+
+    @property
+    def sets_cookie(self) -> bool:
+        return "Set-Cookie" in self.headers
 
     @property
     def location(self) -> str | None:
@@ -87,12 +100,12 @@ Reader = Callable[[Response, Iterator[bytes]], bytes]
 
 
 class Client:
-    """Safe to share between threads. It keeps no cookies and knows nothing of robots.txt."""
+    """Safe to share between threads. It knows nothing of robots.txt."""
 
     def __init__(self, settings: Settings) -> None:
         self.rule = AddressRule(settings)
         self.closed = threading.Event()
-        self._adapter = Adapter()
+        self._transport = Transport()
         self._proxies = getproxies()
         self._headers = {"User-Agent": user_agent(settings), "Accept-Encoding": "gzip, deflate"}
 
@@ -105,7 +118,7 @@ class Client:
     def close(self) -> None:
         """Requests that are under way give up at their next read."""
         self.closed.set()
-        self._adapter.close()
+        self._transport.close()
 
     def allow(self, url: str) -> None:
         """Open a host and port that the user named, though they may be private."""
@@ -163,26 +176,38 @@ class Client:
         headers: Mapping[str, str] | None = None,
         deadline: float | None = None,
         seconds: float = MAX_REQUEST_SECONDS,
+        cookies: Cookies | None = None,
     ) -> Response:
         """Make exactly one request. The body of a redirect is not read."""
         clock = Clock(min(deadline or math.inf, time.monotonic() + seconds), self.closed)
+        headers = {**self._headers, **(cookies.header(url) if cookies else {}), **(headers or {})}
+        try:
+            with self._send(url, headers, clock) as answer:
+                head = Response(url, answer.status_code, _headers_of(answer))
+                if cookies and head.sets_cookie:
+                    cookies.keep(url, answer.raw.headers.getlist("Set-Cookie"))
+                if answer.raw.length_remaining == 0:
+                    answer.raw.drain_conn()  # an answer left unread would cost its connection
+                body = b"" if head.location else read(head, _chunks(url, answer, clock))
+        except DroppedError as error:
+            log.debug("GET %s: %s", urls.Logged(url), error.reason)
+            raise
+        log.debug("GET %s: HTTP %d, %d bytes", urls.Logged(url), head.status, len(body))
+        return Response(url, head.status, head.headers, body)
+
+    def _send(self, url: str, headers: Mapping[str, str], clock: Clock) -> requests.Response:
+        if len(url) > urls.MAX_GIVEN_LENGTH:
+            raise DroppedError("bad address")
         with _failures_named(url):
             request = requests.PreparedRequest()
-            request.prepare("GET", url, self._headers | dict(headers or {}))
-            # What requests made of the address is what it will connect to, so that is judged.
+            request.prepare("GET", url, headers)
+            # What requests made of the address is what a proxy would be given, so that is judged.
             target = _normalised(request.url or "")
             if refusal := self.rule.refusal(target):
                 raise DroppedError(refusal, urls.origin_of(target))
-            proxy = self._proxy_for(target)
-            exchange.set(Exchange(clock, list if proxy else partial(self.rule.usable, target)))
-            proxies = {"all": proxy} if proxy else {}
-            answer = self._adapter.send(request, True, clock.left(), proxies=proxies)
-        with answer:
-            head = Response(url, answer.status_code, _headers_of(answer))
-            if answer.raw.length_remaining == 0:
-                answer.raw.drain_conn()  # an answer left unread would cost its connection
-            body = b"" if head.location else read(head, _chunks(answer, clock))
-        return Response(url, head.status, head.headers, body)
+            if proxy := self._proxy_for(target):
+                return self._transport.send_by_proxy(request, proxy, clock)
+            return self._transport.send_direct(request, target, clock, self.rule)
 
     def _proxy_for(self, url: str) -> str | None:
         proxy = requests.utils.select_proxy(url, self._proxies) if self._proxies else None
@@ -200,9 +225,11 @@ def user_agent(settings: Settings) -> str:
 
 def follow(url: str, ask: Callable[[str], _Final]) -> _Final:
     """Ask for `url`, and for each address that it redirects to."""
-    trail = [url]
+    trail, has_cookie = [url], False
     while target := (response := ask(trail[-1])).location:
-        if target in trail:
+        # A cookie wall sends its visitor back to the same address, once.
+        has_cookie |= response.sets_cookie
+        if trail.count(target) > has_cookie:
             raise DroppedError(REDIRECT_LOOP)
         if len(trail) > MAX_REDIRECTS:
             raise DroppedError(TOO_MANY_REDIRECTS)
@@ -256,8 +283,8 @@ def _limited(response: Response, chunks: Iterator[bytes], max_bytes: int) -> Ite
         yield chunk
 
 
-def _chunks(answer: requests.Response, clock: Clock) -> Iterator[bytes]:
-    with _failures_named(answer.url):
+def _chunks(url: str, answer: requests.Response, clock: Clock) -> Iterator[bytes]:
+    with _failures_named(url):
         for chunk in answer.iter_content(CHUNK):
             yield chunk
             clock.left()  # a SOCKS proxy's connections do not watch the clock
@@ -274,4 +301,4 @@ def _failures_named(url: str) -> Iterator[None]:
             causes.append(cause)
         reasons = (name for kind, name in FAILURES if any(isinstance(c, kind) for c in causes))
         host = urls.host_of(url.partition("?")[0])
-        raise DroppedError(next(reasons, "connection failed"), host) from None
+        raise DroppedError(next(reasons, CONNECTION_FAILED), host) from None

@@ -1,4 +1,4 @@
-"""Whose turn it is at one host, and how long that host is left in peace between requests."""
+"""Whose turn it is at one host, and how long that host is left alone between requests."""
 
 import threading
 import time
@@ -60,7 +60,7 @@ class Pace:
             try:
                 yield
             finally:
-                self._rest(max(0 if self._loopback else pause, self._crawl_delay))
+                self.rest(max(0 if self._loopback else pause, self._crawl_delay))
         finally:
             with self._lock:
                 self._active -= 1
@@ -82,14 +82,14 @@ class Pace:
 
     def obey(self, crawl_delay: float) -> None:
         self._crawl_delay = crawl_delay
-        self._rest(crawl_delay)
+        self.rest(crawl_delay)
 
     def back_off(self, retry_after: float | None, first_try: bool) -> None:
         # Requests that were under way together are one refusal, not several.
         if time.monotonic() >= self.free_at:
             self._refusals += first_try
             self._backoff = min(2 * self._backoff or FIRST_BACKOFF, MAX_BACKOFF)
-        self._rest(retry_after or self._backoff)
+        self.rest(retry_after or self._backoff)
 
     def recover(self) -> None:
         """An answer came. The pace picks up by steps, so as not to be turned away again."""
@@ -97,9 +97,9 @@ class Pace:
         self._answered_at = time.monotonic()
         if self._backoff:
             self._backoff = min(self._backoff / 2, PAUSE) if self._backoff > 0.05 else 0.0
-            self._rest(self._backoff)
+            self.rest(self._backoff)
 
-    def _rest(self, seconds: float) -> None:
+    def rest(self, seconds: float) -> None:
         with self._lock:
             self.free_at = max(self.free_at, time.monotonic() + seconds)
 

@@ -2,6 +2,9 @@
 
 requests' own timeout starts afresh at every byte and leaves out the name look-up, so it cannot
 stop a server that drips its answer. Here each wait gets only the time that is left.
+
+requests is handed an IP address and never a name. So it cannot reach any other address, whatever
+becomes of the hooks in this file, and DNS rebinding gains nothing.
 """
 
 import http.client
@@ -11,10 +14,9 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -22,15 +24,16 @@ import certifi
 import requests.adapters
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.util.connection import create_connection
 
 from stair.errors import DroppedError
-from stair.net.urls import address_of
+from stair.net.addresses import AddressRule
+from stair.net.urls import address_of, endpoint_of, host_of, origin_of
 
 # A request has FIRST_SECONDS, and earns one more for each SLOWEST_RATE bytes that arrive.
 FIRST_SECONDS = 12.0
 SLOWEST_RATE = 20_000
 CONNECT_SECONDS = 4.0  # before a host's next address is tried
+ADDRESS_SECONDS = 300.0  # for which an address that answered is used without a new look-up
 
 OPEN_HOSTS = 64
 CONNECTIONS_KEPT = 4  # for each of them
@@ -55,16 +58,8 @@ class Clock:
         return seconds
 
 
-@dataclass(frozen=True)
-class Exchange:
-    """What the connection needs to know of the request that it carries."""
-
-    clock: Clock
-    usable: Callable[[list[str]], list[str]]  # picks from a host's IP addresses
-
-
 # requests has no way to hand a value down to its connections.
-exchange: ContextVar[Exchange] = ContextVar("exchange")
+_clock: ContextVar[Clock] = ContextVar("clock")
 
 
 def resolve(host: str, seconds: float) -> list[str]:
@@ -88,7 +83,7 @@ def resolve(host: str, seconds: float) -> list[str]:
 
 class _TimedReader(io.RawIOBase):
     def __init__(self, sock: socket.socket, source: Any) -> None:
-        self._sock, self._source, self._clock = sock, source, exchange.get().clock
+        self._sock, self._source, self._clock = sock, source, _clock.get()
 
     def readable(self) -> bool:
         return True
@@ -118,25 +113,9 @@ class _TimedResponse(http.client.HTTPResponse):
 class _Connection(HTTPConnection):
     response_class = _TimedResponse
 
-    def _new_conn(self) -> socket.socket:
-        # Connecting to the very address that was judged leaves no room for DNS rebinding.
-        current = exchange.get()
-        *others, last = current.usable(resolve(self.host, current.clock.left()))
-        for address in others:
-            try:
-                return self._connect(address, min(current.clock.left(), CONNECT_SECONDS))
-            except OSError:
-                continue
-        return self._connect(last, current.clock.left())
 
-    def _connect(self, address: str, seconds: float) -> socket.socket:
-        sock = create_connection((address, self.port), seconds, None, self.socket_options)
-        sock.settimeout(exchange.get().clock.left())  # for the TLS handshake
-        return sock
-
-
-class _SecureConnection(_Connection, HTTPSConnection):
-    pass
+class _SecureConnection(HTTPSConnection):
+    response_class = _TimedResponse
 
 
 class _Pool(urllib3.HTTPConnectionPool):
@@ -150,12 +129,45 @@ class _SecurePool(urllib3.HTTPSConnectionPool):
 POOLS = {"http": _Pool, "https": _SecurePool}
 
 
-class Adapter(requests.adapters.HTTPAdapter):
-    """Sends one request, under the `exchange` that the caller has set."""
-
+class Transport(requests.adapters.HTTPAdapter):
     def __init__(self) -> None:
         super().__init__(pool_connections=OPEN_HOSTS, pool_maxsize=CONNECTIONS_KEPT)
         self.poolmanager.pool_classes_by_scheme = POOLS
+        self._reached: dict[str, tuple[str, float]] = {}  # by origin: an IP address, and until when
+
+    def send_direct(
+        self, request: requests.PreparedRequest, url: str, clock: Clock, rule: AddressRule
+    ) -> requests.Response:
+        """Send to the first of the host's addresses that the rule allows and that answers."""
+        origin, (host, port) = origin_of(url), endpoint_of(url)
+        scheme, _, request.headers["Host"] = origin.partition("://")
+        path = request.path_url
+
+        def send(address: str, connect_seconds: float) -> requests.Response:
+            request.url = f"{scheme}://{f'[{address}]' if ':' in address else address}:{port}{path}"
+            return self.send(request, True, (connect_seconds, clock.left()))
+
+        _clock.set(clock)
+        last, until = self._reached.pop(origin, ("", 0.0))
+        if until < time.monotonic():
+            found, until = resolve(host, clock.left()), time.monotonic() + ADDRESS_SECONDS
+        else:
+            found = [last]
+        *others, last = rule.usable(url, found)
+        for address in others:
+            with suppress(requests.ConnectionError):
+                answer = send(address, min(clock.left(), CONNECT_SECONDS))
+                break
+        else:
+            address, answer = last, send(last, clock.left())
+        self._reached[origin] = address, until
+        return answer
+
+    def send_by_proxy(
+        self, request: requests.PreparedRequest, proxy: str, clock: Clock
+    ) -> requests.Response:
+        _clock.set(clock)
+        return self.send(request, True, clock.left(), proxies={"all": proxy})
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **options)
@@ -163,9 +175,11 @@ class Adapter(requests.adapters.HTTPAdapter):
             manager.pool_classes_by_scheme = POOLS
         return manager
 
-    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
-        host, pool = super().build_connection_pool_key_attributes(*args, **kwargs)
+    def build_connection_pool_key_attributes(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(request, *args, **kwargs)
         if host["scheme"] == "https":
+            if name := request.headers.get("Host"):  # the certificate is the name's
+                pool["server_hostname"] = host_of(f"https://{name}/").strip("[]")
             names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
             bundle = next(filter(None, map(os.environ.get, names)), certifi.where())
             pool["ssl_context"] = _tls_context(bundle)

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_letters, digits
+from typing import NamedTuple
 
 from ada_url import join_url, normalize_url
 
 MAX_URL_LENGTH = 2_000
+MAX_GIVEN_LENGTH = 10 * MAX_URL_LENGTH  # with the fragment and parameters that it will lose
 
 LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -28,8 +30,20 @@ _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 # Reserved in theory, but sites link to one path with these escaped and not.
 _PLAIN_IN_PATH = _UNRESERVED | frozenset("()'!*,")
 _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(?:[/?#]|$))")
+# Any other parameter may be a key, whatever it is called.
+_UNLOGGED = re.compile(r"(?<=[?&;#])(?!(?:q|query|page|title)=)([\w.-]*=)?[^?&;#]+")
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+class Logged(NamedTuple):
+    """An address for the log, which takes out its secrets only if the line is written."""
+
+    url: str
+
+    def __str__(self) -> str:
+        bare = re.sub(r"(?<=://)[^/]*@", "", self.url, count=1)[:MAX_URL_LENGTH]
+        return _UNLOGGED.sub(lambda found: f"{found[1] or ''}…", bare)
 
 
 def normalise(url: str, base: str | None = None) -> str | None:
@@ -37,6 +51,8 @@ def normalise(url: str, base: str | None = None) -> str | None:
 
     The fragment, user name, password, tracking parameters and session ids are gone.
     """
+    if len(url) > MAX_GIVEN_LENGTH:
+        return None
     try:
         url = normalize_url(url) if base is None else join_url(base, url)
     except ValueError:

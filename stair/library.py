@@ -148,13 +148,13 @@ class Library:
 
     def show(self, url: str | Path) -> Shown:
         """A stored page, by any address that it was given or reached under."""
-        from stair.extract.markup import print_markup
+        from stair.report.markup import HtmlWriter
 
         with self._reading() as record:
             page_id = topics.find_page(record, str(url))
-            page, body = record.pages.get(page_id), record.pages.body(page_id)
+            page = record.pages.get(page_id)
             names = tuple(place["name"] for place in record.topics.memberships(page_id))
-        return Shown(page, print_markup(page, body), names)
+        return Shown(page, HtmlWriter().write(page.document), names)
 
     def image(self, url: str) -> Image | None:
         with self._reading() as record:
@@ -228,9 +228,12 @@ class Library:
 
     def choices(self, topic: str | None = None) -> list[Member]:
         """The pinned and dropped pages of a topic."""
+        return [member for member in self.members(topic) if member.choice]
+
+    def members(self, topic: str | None = None) -> list[Member]:
+        """All of a topic's pages, best first as its crawl judged them."""
         with self._reading() as record:
-            members = record.topics.members(topics.find_topic(record, topic).id)
-        return [member for member in members if member.choice]
+            return record.topics.members(topics.find_topic(record, topic).id)
 
     def interests(self) -> list[str]:
         if not records.exists(self.settings.index):

@@ -4,12 +4,13 @@ import gc
 import re
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup, TyperOption
 
 from stair.cli import options as shared
-from stair.cli.output import fail
+from stair.cli.output import fail, show_log
 from stair.errors import StairError, UsageError
 from stair.settings import VERSION
 
@@ -17,6 +18,7 @@ from stair.settings import VERSION
 COMMANDS = {
     "crawl": "crawl",
     "query": "query",
+    "ask": "ask",
     "report": "report",
     "group": "group",
     "add": "pages",
@@ -58,10 +60,32 @@ def stair(
         shared.use_index(index)
 
 
+class _Commands(TyperGroup):
+    """Gives --verbose to every command."""
+
+    def __init__(self, **attributes: Any) -> None:
+        super().__init__(**attributes)
+        _offer_verbose(self)
+
+
+def _offer_verbose(command: Any) -> None:
+    verbose = TyperOption(
+        param_decls=["--verbose"],
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, option, wanted: wanted and show_log(),
+        help="Log each request, and why each page is kept or skipped.",
+    )
+    command.params.append(verbose)
+    for subcommand in getattr(command, "commands", {}).values():
+        _offer_verbose(subcommand)
+
+
 def build(only: str | None = None) -> typer.Typer:
     """The whole application, or just the command that is about to run, which is quicker."""
     app = typer.Typer(
         name="stair",
+        cls=_Commands,
         add_completion=only is None,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -82,7 +106,7 @@ def build(only: str | None = None) -> typer.Typer:
 def main() -> None:
     arguments = sys.argv[1:]
     name = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    if "query" in arguments[:3] and name in ("query", None):
+    if {"query", "ask"}.intersection([name] if name else arguments[:4]):
         # A space in front keeps -word from being read as an option.
         arguments = [f" {word}" if _EXCLUSION.match(word) else word for word in arguments]
     try:

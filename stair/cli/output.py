@@ -30,6 +30,19 @@ def notify(text: object) -> None:
     typer.echo(safe(text), err=True)
 
 
+def show_log() -> None:
+    """Only stair's own log: urllib3's would show whole addresses, with their keys."""
+    import logging
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            notify(self.format(record))
+
+    log = logging.getLogger("stair")
+    log.handlers = [Handler()]
+    log.setLevel(logging.DEBUG)
+
+
 def print_json(shape: object) -> None:
     typer.echo(json.dumps(shape))
 

@@ -39,7 +39,7 @@ class ProgressDisplay:
         if isinstance(event, Notice):
             self.__exit__()
             notify(event.text)
-        elif sys.stderr.isatty():
+        elif sys.stderr.isatty() and not _is_logging():
             self._draw(event)
         elif time.monotonic() - self._logged >= LOG_SECONDS:
             self._logged = time.monotonic()
@@ -55,6 +55,13 @@ class ProgressDisplay:
         best = f"  best: {safe(event.best[0])[:40]}" if event.best else ""
         note = _count(event) + best
         bar.update(bar.task_ids[0], completed=event.done, total=event.total, note=note)
+
+
+def _is_logging() -> bool:
+    """A live bar would be torn by the lines of --verbose."""
+    import logging
+
+    return bool(logging.getLogger("stair").handlers)
 
 
 def _count(event: Progress) -> str:

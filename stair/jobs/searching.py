@@ -1,11 +1,11 @@
 """Searches over one index folder, for as long as a library lives."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from stair.errors import UsageError
-from stair.jobs.topics import find_topic, grouping_of, ranking_of
+from stair.jobs.topics import find_page, find_topic, grouping_of, ranking_of
 from stair.model import Listener
 from stair.options import Ranking, SearchOptions
 from stair.search.facets import count_facets
@@ -33,12 +33,17 @@ class Searches:
         self._mutex = threading.Lock()
 
     def query(
-        self, text: str, topic: str | None, options: SearchOptions, listener: Listener
+        self,
+        text: str,
+        topic: str | None,
+        options: SearchOptions,
+        listener: Listener,
+        urls: Sequence[str] = (),
     ) -> Results:
         def answer(record: records.Record, index: Index) -> Results:
             wanted = options.offset + options.n
             name = "" if topic is None else find_topic(record, topic).name
-            found = self._find(record, index, text, name, wanted, options, listener)
+            found = self._find(record, index, text, name, wanted, options, listener, urls)
             ranked = found.ranked[options.offset : wanted]
             results = Results(text or name, found.total, with_snippets(ranked, found), name)
             if options.facets:
@@ -86,13 +91,17 @@ class Searches:
         n: int,
         options: SearchOptions,
         listener: Listener,
+        urls: Sequence[str] = (),
     ) -> Found:
         if not (text.strip() or topic_name):
             raise UsageError("Give some words to search for, or a --topic for its own ranking.")
         topic = find_topic(record, topic_name) if topic_name else None
         within = record.topics.page_ids(topic.id) if topic else None
+        if urls:
+            within = [find_page(record, url) for url in urls]
         if topic and not text.strip():
             ranked = ranking_of(record, topic, options.ranking, self._settings)
+            ranked = [item for item in ranked if not urls or item.page.url in urls]
             ids = list(filter(None, (record.pages.find(item.page.url) for item in ranked)))
             return Found(len(ranked), ranked, weigh(topic.name, index), index.pages(ids))
         meaning = self._meanings_of(index, listener).signal if self._settings.semantic else None

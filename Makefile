@@ -2,8 +2,9 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := build/lowest
 
-.PHONY: demo test lint install docs bench mediawiki clean
+.PHONY: demo test lint install docs lowest bench mediawiki clean
 
 demo: install
 	$(BIN)/stair demo
@@ -19,12 +20,20 @@ lint: .venv/.dev
 
 # The doctor also compiles WordNet, which the first crawl would otherwise wait for.
 install: .venv/.stair
-	@sh scripts/system-packages.sh
+	@sh scripts/system-packages.sh $(BIN)/python
 	@$(BIN)/python -m compileall -q stair
 	@$(BIN)/stair doctor --index .venv/no-index | grep -v '^ok' || true
 
 docs: .venv/.dev
 	$(BIN)/python -m scripts.command_reference > docs/commands.md
+
+# The lowest version that pyproject.toml allows of each dependency must install and run the demo.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet uv
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct .
+	@sh scripts/system-packages.sh $(LOWEST)/bin/python
+	cd $(LOWEST) && STAIR_OFFLINE=1 bin/stair demo
 
 bench: install .venv/.bench
 	@test -d "$(DATA)" || { echo "Name the folder of evaluation data: make bench DATA=FOLDER"; exit 2; }

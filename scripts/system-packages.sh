@@ -1,11 +1,13 @@
 #!/bin/sh
 # Install Pango, fonts and WordNet if that takes no password; otherwise name the one command.
+# The argument is the Python that has WeasyPrint.
 
+PYTHON=${1:-.venv/bin/python}
 DEBIAN="libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 wordnet-base
 fonts-dejavu-core fonts-sil-charis fonts-inter"
 
 has() { command -v "$1" >/dev/null 2>&1; }
-pango_loads() { .venv/bin/python -c "import weasyprint" >/dev/null 2>&1; }
+pango_loads() { "$PYTHON" -c "import weasyprint" >/dev/null 2>&1; }
 
 if has apt-get; then
     missing=$(for name in $DEBIAN; do

@@ -27,7 +27,7 @@ from benchmarks.common import STAIR, Figure, encyclopedia, main
 from stair.net.client import Client
 from stair.options import CrawlOptions
 from stair.settings import Settings
-from stair.sources.directory import directory_path
+from stair.sources.curlie.directory import directory_path
 from stair.sources.seeding import Seeder
 from stair.text.stopwords import ENGLISH
 

@@ -28,7 +28,9 @@ class Settings:
     all_synonyms: bool = False  # index the synonyms of every word, not only of key terms
     private_hosts: str = "*"  # those that a seed, source or site may name, with spaces between
     searxng_url: str = ""
+    kiwix_url: str = ""
     brave_key: str = field(default="", repr=False)
+    marginalia_key: str = field(default="", repr=False)
     mwmbl_key: str = field(default="", repr=False)
     openalex_key: str = field(default="", repr=False)
     pinboard_token: str = field(default="", repr=False)
@@ -44,6 +46,12 @@ class Settings:
                 values[name] = value
         values |= {name: value for name, value in given.items() if value is not None}
         return cls(**{name: _convert(name, value) for name, value in values.items()})
+
+    def of_source(self, name: str) -> str:
+        """A source's key or address. A plug-in's has no field here, and is only a variable."""
+        if hasattr(self, name):
+            return str(getattr(self, name))
+        return os.environ.get(f"STAIR_{name.upper()}", "").strip()
 
 
 def _read_config(path: Path, names: list[str]) -> dict[str, object]:

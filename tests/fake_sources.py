@@ -1,8 +1,11 @@
-"""Stand-ins for the services, which answer in the shapes that the real ones document.
+"""Stand-ins for the services, which answer, refuse and throttle as the real ones document.
 
 Each takes `pages`, a list of pages of hits, and gives a route for the `serve` fixture.
 """
 
+import os
+import re
+import sys
 import time
 from collections import namedtuple
 from html import escape
@@ -26,6 +29,28 @@ def seeder(*sources, seeds=(), pages=200, listener=lambda event: None, **setting
 
 def soon(seconds=20):
     return time.monotonic() + seconds
+
+
+def importable(folder):
+    """The environment in which a command can import from `folder` too."""
+    return {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
+
+
+def limited(route, calls, seconds, refusal, exempt=lambda request: False):
+    """At most so many calls in so many seconds. `route.throttled` holds those that were not."""
+    times = []
+
+    def counting(request):
+        now = time.monotonic()
+        times[:] = [at for at in times if at > now - seconds]
+        if len(times) < calls or exempt(request):
+            times.append(now)
+            return route(request)
+        counting.throttled.append(request.target)
+        return refusal(times[0] + seconds - now)
+
+    counting.throttled = []
+    return counting
 
 
 def shore_page(request):
@@ -79,6 +104,8 @@ def wikipedia(pages, redirects=(), cited=(), disambiguations=()):
         if query.get("list") == "search":
             return json_reply(search(query))
         asked = query["titles"].split("|")
+        if len(asked) > 50:
+            return json_reply({"error": {"code": "toomanyvalues", "info": "The limit is 50."}})
         titles = [title[0].upper() + title[1:] for title in asked]
         reply = {
             "normalized": [
@@ -90,18 +117,33 @@ def wikipedia(pages, redirects=(), cited=(), disambiguations=()):
         reply["pages"] = {str(n): describe(title, query) for n, title in enumerate(ends)}
         return json_reply({"batchcomplete": "", "query": reply})
 
-    return route
+    def slow_down(seconds):
+        return Reply("Too many requests", 429, headers={"Retry-After": int(seconds) + 1})
+
+    def has_contact(request):
+        return "@" in request.headers["User-Agent"] or "://" in request.headers["User-Agent"]
+
+    return limited(route, 10, 60, slow_down, has_contact)
 
 
 def mwmbl(pages):
     hits = [hit for page in pages for hit in page]  # it has no paging
     results = [{"url": h.url, "title": h.title, "content": h.snippet} for h in hits]
-    return lambda request: json_reply({"query": request.query["q"], "results": results})
+
+    def route(request):
+        return json_reply({"query": request.query["q"], "results": results})
+
+    return limited(route, 1, 1, lambda seconds: json_reply({"detail": "Too many requests."}, 429))
 
 
-def hackernews(pages):
+def hackernews(pages, near_misses=()):
+    """`near_misses` match by a typo or by the start of a word."""
+
     def route(request):
         hits = _page(pages, int(request.query["page"]))
+        query = request.query
+        if (query.get("typoTolerance"), query.get("queryType")) != ("false", "prefixNone"):
+            hits = [*near_misses, *hits]
         stories = [{"url": h.url, "title": h.title, "_tags": ["story", "author_a"]} for h in hits]
         question = [{"title": "Ask HN: Tide pools?", "url": None}] if hits else []
         return json_reply({"hits": question + stories, "nbPages": len(pages)})
@@ -109,19 +151,79 @@ def hackernews(pages):
     return route
 
 
-def openalex(pages):
+def copy_at(url, kind="repository", **more):
+    """One of a work's locations."""
+    return {
+        "is_oa": True,
+        "landing_page_url": url,
+        "pdf_url": None,
+        "source": {"type": kind},
+    } | more
+
+
+def openalex(pages, copies=lambda hit: [copy_at(hit.url)]):
+    """The first of a work's `copies` is the one that it calls best."""
+
     def work(hit):
         return {
             "display_name": hit.title,
             "abstract_inverted_index": {w: [n] for n, w in enumerate(hit.snippet.split())} or None,
-            "best_oa_location": {"landing_page_url": hit.url, "pdf_url": None},
+            "best_oa_location": copies(hit)[0],
+            "locations": copies(hit),
             "keywords": [{"display_name": tag, "score": 0.6} for tag in hit.tags],
             "topics": [{"display_name": "A wild guess", "score": 0.05}],
         }
 
     def route(request):
-        works = [work(hit) for hit in _page(pages, int(request.query["page"]) - 1)]
+        query = request.query
+        if int(query["per-page"]) > 200 or re.search(r"[?*|]", query["search"]):
+            return json_reply({"error": "Invalid query parameters error."}, 400)
+        works = [
+            {field: work(hit)[field] for field in query["select"].split(",")}
+            for hit in _page(pages, int(query["page"]) - 1)
+        ]
         return json_reply({"meta": {"count": sum(map(len, pages))}, "results": works})
+
+    return limited(route, 100, 86400, lambda left: Reply("", 429, headers={"Retry-After": left}))
+
+
+def europepmc(pages):
+    """A hit's address must end in /PMC.../fullTextXML, beside the search."""
+
+    def paper(hit):
+        headings = [(tag, "Y") for tag in hit.tags] + [("Humans", "N")]
+        return {
+            "pmcid": hit.url.split("/")[-2],
+            "isOpenAccess": "Y",
+            "title": hit.title,
+            "abstractText": f"<i>{hit.snippet}</i>",
+            "meshHeadingList": {
+                "meshHeading": [{"descriptorName": n, "majorTopic_YN": m} for n, m in headings]
+            },
+        }
+
+    def route(request):
+        query = request.query
+        if query.get("format") != "json":
+            return Reply("<responseWrapper/>", content_type="application/xml")
+        number = int(query["cursorMark"].replace("*", "0"))
+        papers = [paper(hit) for hit in _page(pages, number)]
+        if query.get("resultType") != "core":
+            papers = [{"pmcid": one["pmcid"], "title": one["title"]} for one in papers]
+        closed = [{"pmcid": "PMC0", "isOpenAccess": "N", "title": TOPIC}] if papers else []
+        cursor = str(number + 1) if pages[number + 1 :] else query["cursorMark"]
+        return json_reply({"nextCursorMark": cursor, "resultList": {"result": papers + closed}})
+
+    return route
+
+
+def marginalia(pages):
+    def route(request):
+        if "API-Key" not in request.headers or not 1 <= int(request.query["count"]) <= 100:
+            return Reply("Bad request", 400, "text/plain")
+        hits = _page(pages, int(request.query["page"]) - 1)
+        results = [{"url": h.url, "title": h.title, "description": h.snippet} for h in hits]
+        return json_reply({"pages": len(pages), "results": results})
 
     return route
 
@@ -139,7 +241,9 @@ def searxng(pages):
 
 def brave(pages):
     def route(request):
-        number = int(request.query["offset"])
+        number, language = int(request.query["offset"]), request.query.get("search_lang", "en")
+        if number > 9 or int(request.query["count"]) > 20 or language in ("ja", "no", "pt", "id"):
+            return json_reply({"type": "ErrorResponse", "error": {"code": "VALIDATION"}}, 422)
         reply = {"type": "search", "query": {"more_results_available": bool(pages[number + 1 :])}}
         results = [
             {"url": h.url, "title": h.title, "description": f"<strong>{h.snippet}</strong>"}
@@ -193,6 +297,8 @@ FAKES = {
     "openalex": (openalex, ["/works"]),
     "searxng": (searxng, ["/search"]),
     "brave": (brave, ["/res/v1/web/search"]),
+    "marginalia": (marginalia, ["/search"]),
+    "europepmc": (europepmc, ["/europepmc/webservices/rest/search"]),
     "arxiv": (arxiv, ["/api/query"]),
     "pinboard": (pinboard, ["/json/t:tidepools/", "/json/t:tide-pools/", "/json/t:tide/t:pools/"]),
 }

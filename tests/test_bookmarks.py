@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stair.errors import StairError
-from stair.sources.bookmarks import MAX_LINKS, read_seeds
+from stair.sources.bookmarks.files import MAX_LINKS, read_seeds
 from tests.fake_sources import shore_page
 from tests.servers import redirect
 

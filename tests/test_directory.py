@@ -11,8 +11,8 @@ import pytest
 from stair.errors import StairError
 from stair.model import Progress
 from stair.settings import Settings
-from stair.sources.directory import directory_path
-from stair.sources.directory_import import import_directory
+from stair.sources.curlie.directory import directory_path
+from stair.sources.curlie.importing import import_directory
 from tests.fake_sources import seeder, shore_page, soon
 from tests.servers import Reply, redirect
 
@@ -130,7 +130,7 @@ def test_a_bad_dump_leaves_the_old_directory(imported, damage):
 STALLS = """
 import sys
 from stair.settings import Settings
-from stair.sources.directory_import import import_directory
+from stair.sources.curlie.importing import import_directory
 def stall(event):
     if getattr(event, "stage", "") == "indexing":
         print(flush=True), input()

@@ -10,12 +10,18 @@ import pytest
 from stair.net.client import Client
 from stair.settings import Settings
 from stair.sources.check import check_sources
-from stair.sources.wikipedia import Wikipedia
-from tests.fake_sources import FAKES, TOPIC, Hit, answer, atom, seeder, shore_page, soon
+from stair.sources.engines.wikipedia import Wikipedia
+from tests.fake_sources import FAKES, TOPIC, Hit, answer, atom, importable, seeder, shore_page, soon
 from tests.servers import Reply, article, json_reply, redirect
 
 KEY = "sekret-4711"
-KEYS = ("STAIR_BRAVE_KEY", "STAIR_MWMBL_KEY", "STAIR_OPENALEX_KEY", "STAIR_PINBOARD_TOKEN")
+KEYS = (
+    "STAIR_BRAVE_KEY",
+    "STAIR_MWMBL_KEY",
+    "STAIR_OPENALEX_KEY",
+    "STAIR_PINBOARD_TOKEN",
+    "STAIR_MARGINALIA_KEY",
+)
 
 
 def crawl(stair, specs, *more, **how):
@@ -26,7 +32,10 @@ def crawl(stair, specs, *more, **how):
 
 def hits(server, name, *numbers):
     tags = (f"Littoral_{name}",)
-    return [Hit(server.url(f"/{name}{n}"), f"Tide pools {n}", "Shore life", tags) for n in numbers]
+    path = (
+        "/europepmc/webservices/rest/PMC{}/fullTextXML" if name == "europepmc" else f"/{name}{{}}"
+    )
+    return [Hit(server.url(path.format(n)), f"Tide pools {n}", "Shore life", tags) for n in numbers]
 
 
 @pytest.fixture
@@ -48,11 +57,11 @@ def test_every_source_gives_seeds_from_all_its_pages_and_their_tags(stair, serve
         hit["url"]: hit["tags"] for hit in stair("query", "tide", "-n", 50, "--json").json["hits"]
     }
     first = {name: tags[pages[name][0][0].url] for name in FAKES}
-    for name in ("wikipedia", "openalex", "pinboard"):
+    for name in ("wikipedia", "openalex", "europepmc", "pinboard"):
         assert first[name] == [f"Littoral {name}"]
     assert first["arxiv"] == ["populations and evolution", "quantitative biology"]
     assert first["hackernews"] == []
-    assert stair("query", "littoral", "--json").json["total"] == 9  # a word that no text has
+    assert stair("query", "littoral", "--json").json["total"] == 12  # a word that no text has
 
 
 def test_with_no_hits_anywhere_the_crawl_says_what_to_try(stair, serve):
@@ -105,7 +114,7 @@ def test_a_badly_pasted_key_is_named_and_not_shown(serve, key):
 
 def test_keys_go_to_their_service_and_nowhere_else(stair, serve, seed):
     elsewhere = serve({"*": json_reply({"results": []})}, host="127.0.0.2")
-    names = ("brave", "mwmbl", "openalex", "pinboard")
+    names = ("brave", "marginalia", "mwmbl", "openalex", "pinboard")
     servers = {n: serve({"*": lambda r: redirect(elsewhere.url(r.target))}) for n in names}
     echo = serve({"*": lambda r: Reply(f"Bad key: {r.target} {r.headers}", 401)})
     specs = [f"{name}={at.url()}" for name in names for at in (servers[name], echo)]
@@ -141,6 +150,9 @@ def test_keys_go_to_their_service_and_nowhere_else(stair, serve, seed):
         ),
         ("brave", json_reply({"type": "ErrorResponse"}, 422), "failed", "Set STAIR_BRAVE_KEY"),
         ("mwmbl", Reply("", 503, headers={"Retry-After": 600}), "throttled", "10 minutes"),
+        ("europepmc", json_reply({"errCode": 404, "errMsg": "No."}), "failed", "refused the query"),
+        ("marginalia", Reply("QPM Limit Exceeded", 429), "throttled", "STAIR_MARGINALIA_KEY"),
+        ("kiwix", Reply("", 404), "failed", "kiwix-serve's front page"),
         ("hackernews", Reply("", 500), "failed", "HTTP 500"),
         ("hackernews", json_reply({"message": "No."}), "failed", "no list of results"),
         ("wikipedia", Reply("<html>Main Page"), "failed", "ends in api.php"),
@@ -307,8 +319,8 @@ import json, os
 from ddgs.exceptions import *
 class DDGS:
     def __init__(self, timeout): pass
-    def text(self, query, backend, page, max_results):
-        assert backend == "one"
+    def text(self, query, region, backend, page, max_results):
+        assert (backend, region) == ("one", "se-sv")
         reply = (json.loads(os.environ["REPLIES"]) + ["No results found."])[page - 1]
         if isinstance(reply, str):
             raise (TimeoutException if "timed out" in reply else DDGSException)(reply)
@@ -328,7 +340,8 @@ def test_ddgs(stair, serve, seed, replies, status):
     errors = "class DDGSException(Exception): pass\nclass TimeoutException(DDGSException): pass"
     (package / "exceptions.py").write_text(errors)
     pages = [[{"href": server.url(f"/{r}"), "title": TOPIC}] if r in (1, 2) else r for r in replies]
-    env = {"PYTHONPATH": str(package.parent), "STAIR_OFFLINE": "0", "REPLIES": json.dumps(pages)}
+    env = {"STAIR_OFFLINE": "0", "STAIR_LANGUAGE": "sv", "REPLIES": json.dumps(pages)}
+    env |= importable(package.parent)
     run, statuses = crawl(stair, ["ddgs"], seed, "--site=127.0.0.1", env=env)
     assert statuses["ddgs"]["status"] == status
     assert len(run.json["pages"]) == (3 if status == "ok" else 1)

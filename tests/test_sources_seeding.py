@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stair.errors import StairError, UsageError
-from stair.sources.pinboard import Pinboard
+from stair.sources.engines.pinboard import Pinboard
 from stair.sources.service import Service
 from tests.fake_sources import FAKES, TOPIC, Hit, answer, seeder, shore_page, soon
 from tests.servers import Reply, json_reply

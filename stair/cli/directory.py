@@ -27,8 +27,8 @@ def directory(
 
     Example: stair directory curlie-rdf-all.tar.gz
     """
-    from stair.sources.directory import CREDIT
-    from stair.sources.directory_import import DUMP_URL, import_directory
+    from stair.sources.curlie.directory import CREDIT
+    from stair.sources.curlie.importing import DUMP_URL, import_directory
 
     with ProgressDisplay() as display:
         made = import_directory(DUMP_URL if dump is None else dump, Settings.load(), display)

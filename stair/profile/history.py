@@ -10,8 +10,8 @@ from stair.errors import StairError
 from stair.model import Listener, Seed, ignore
 from stair.net.urls import normalise
 from stair.sources.base import plain, result
-from stair.sources.bookmark_exports import inside
-from stair.sources.bookmarks import read_seeds
+from stair.sources.bookmarks.exports import inside
+from stair.sources.bookmarks.files import read_seeds
 
 MAX_VISITED = 50_000  # the latest pages of one file
 SQLITE_MARK = b"SQLite format 3\0"

@@ -1,1 +1,1 @@
-"""Where seeds and tags come from: one file for each service."""
+"""Where a crawl's seeds and tags come from."""

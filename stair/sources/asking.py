@@ -1,17 +1,19 @@
 """Asks sources at the same time, under one deadline, so that none can break or stall a crawl."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from stair.model import Seed, SourceStatus
+from stair.model import Listener, Notice, Seed, SourceStatus, ignore
 from stair.net.urls import normalise
 from stair.sources.base import SeedSource, SourceError
 from stair.sources.fusion import page_key
 
-MAX_SECONDS = 15
+MAX_SECONDS = 15  # for one source, not counting a wait that it was told to keep
+LONG_WAIT = 5  # the user is told of one
 WIND_UP = 0.1  # for a source whose request timed out to hand over what it has
 MAX_PAGES = 4
 MAX_RESULTS = 200  # from one search, whatever the service sends
@@ -57,11 +59,16 @@ def ask_all(
     sources: Sequence[_Source],
     question: Callable[[_Source, float], Iterator[_Item]],
     deadline: float,
+    listener: Listener = ignore,
 ) -> dict[_Source, Answer[_Item]]:
     """What each source has given by the deadline."""
-    deadline = min(deadline, time.monotonic() + MAX_SECONDS)
-    calls = {source: _Call(question(source, deadline - WIND_UP)) for source in sources}
-    return {source: call.answer(deadline) for source, call in calls.items()}
+    calls = {source: _Call(source, question(source, deadline - WIND_UP)) for source in sources}
+    return {source: call.answer(deadline, listener) for source, call in calls.items()}
+
+
+def briefly(deadline: float = math.inf) -> float:
+    """A deadline for a question whose answer is not worth sitting out a service's limit."""
+    return min(deadline, time.monotonic() + MAX_SECONDS)
 
 
 def results(source: SeedSource, query: str, wanted: int, deadline: float) -> Iterator[Seed]:
@@ -74,7 +81,7 @@ def results(source: SeedSource, query: str, wanted: int, deadline: float) -> Ite
             if url and page_key(url) not in seen and len(seen) < MAX_RESULTS:
                 seen.add(page_key(url))
                 fresh += 1
-                yield replace(seed, url=url)
+                yield replace(seed, url=url, sources=(source.name,))
         if len(seen) >= wanted or number == MAX_PAGES or (number > 1 and not fresh):
             return
 
@@ -82,14 +89,25 @@ def results(source: SeedSource, query: str, wanted: int, deadline: float) -> Ite
 class _Call(Generic[_Item]):
     """Runs in a daemon thread, which unlike a pool's does not hold up the exit if it hangs."""
 
-    def __init__(self, items: Iterator[_Item]) -> None:
+    def __init__(self, source: SeedSource, items: Iterator[_Item]) -> None:
+        self._source = source
+        self._started = time.monotonic()
         self._items: list[_Item] = []
         self._error: SourceError | None = SourceError("It did not answer in time. Try again later.")
         self._thread = threading.Thread(target=self._collect, args=(items,), daemon=True)
         self._thread.start()
 
-    def answer(self, deadline: float) -> Answer[_Item]:
-        self._thread.join(max(0, deadline - time.monotonic()))
+    def answer(self, deadline: float, listener: Listener) -> Answer[_Item]:
+        end = self._started + MAX_SECONDS
+        told = 0.0
+        while self._thread.is_alive():
+            resumes = getattr(self._source, "resumes", 0.0)
+            if (wait := resumes - time.monotonic()) > LONG_WAIT and told != resumes < deadline:
+                listener(Notice(f"Waiting {wait:.0f} s, as {self._source.name} limits requests."))
+                told, end = resumes, resumes + MAX_SECONDS
+            if (left := min(end, deadline) - time.monotonic()) <= 0:
+                break
+            self._thread.join(min(left, 1))
         return Answer(self._items[:], self._error)
 
     def _collect(self, items: Iterator[_Item]) -> None:
@@ -99,8 +117,9 @@ class _Call(Generic[_Item]):
             self._error = None
         except SourceError as error:
             self._error = error
-        except Exception:  # a reply of the wrong shape can raise nearly anything
+        except Exception as error:  # a reply of the wrong shape can raise nearly anything
             self._error = SourceError(
-                "Its reply is malformed: it has no list of results that stair can read. "
+                "Its reply is malformed: it has no list of results that stair can read "
+                f"({type(error).__name__}). "
                 "Check its address, or try again later."
             )

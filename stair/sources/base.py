@@ -6,8 +6,9 @@ import string
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, Protocol, runtime_checkable
 
-from stair.errors import StairError
+from stair.errors import StairError, UsageError
 from stair.model import Seed, Tag
+from stair.relevance.passages import is_question
 from stair.text.analyser import analyser, is_stop_word
 
 MAX_TEXT = 1_000
@@ -21,8 +22,12 @@ _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 Json = dict[str, Any]
 
 
+@runtime_checkable
 class SeedSource(Protocol):
-    """Knows where to start on a topic."""
+    """Knows where to start on a topic. It is made as `Source(settings, client, url)`.
+
+    `url` is the address that the user gave for it, or "".
+    """
 
     name: str
     searches: int  # the most that one crawl may make, by the service's limits
@@ -84,6 +89,22 @@ def quoted(value: object) -> str:
 
 def without_markup(value: object) -> str:
     return html.unescape(_MARKUP.sub("", plain(value)))
+
+
+def language_code(setting: str) -> str:
+    """ISO 639-1, from a setting that may name a variety or a Wikipedia: "pt-BR", "simple"."""
+    code = re.split("[-_]", setting.lower())[0]
+    return code if len(code) == 2 else "en"
+
+
+def refuse_address(name: str, url: str) -> None:
+    if url:
+        raise UsageError(f"The source {name} takes no address. Write --source {name}.")
+
+
+def search_words(query: str, language: str) -> str:
+    """A name as it is, and a question without its "why did the", which a page need not have."""
+    return " ".join(key_words(query, language)) if is_question(query) else query
 
 
 def key_words(query: str, language: str) -> list[str]:

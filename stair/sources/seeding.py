@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from stair.model import Listener, Seed, SourceStatus, Tag, ignore
+from stair.model import Listener, Notice, Seed, SourceStatus, Tag, ignore
 from stair.net.client import Client
 from stair.net.urls import on_site
 from stair.options import CrawlOptions
 from stair.settings import Settings
-from stair.sources.asking import Tally, ask_all, results
+from stair.sources.asking import Tally, ask_all, briefly, results
 from stair.sources.base import SeedSource, TagSource
+from stair.sources.bookmarks.given import own_seeds
 from stair.sources.catalogue import make_sources
 from stair.sources.fit import Fit
 from stair.sources.fusion import fuse, merge, page_key
-from stair.sources.own import own_seeds
-from stair.sources.wikipedia import Wikipedia
 from stair.text import wordnet
+from stair.text.chatter import subject_of
 from stair.text.tags import clean_tags
 
 # Seeds are fetched before any link, so they get a share of the budget, with a floor.
@@ -42,6 +42,9 @@ class Seeder:
         self._options = options
         self._settings = settings
         self._is_local = client.rule.is_local
+        self._listener = listener
+        for advice in filter(None, {getattr(source, "advice", "") for source in sources}):
+            listener(Notice(advice))
 
     @property
     def statuses(self) -> tuple[SourceStatus, ...]:
@@ -49,11 +52,13 @@ class Seeder:
 
     @property
     def other_names(self) -> tuple[str, ...]:
-        wikis = (source for source in self._tallies if isinstance(source, Wikipedia))
-        return tuple(dict.fromkeys(name for wiki in wikis for name in wiki.other_names))
+        """Of the topic, from the sources that know any."""
+        lists = (getattr(source, "other_names", ()) for source in self._tallies)
+        return tuple(dict.fromkeys(name for names in lists for name in names))
 
     def ask(self, topic: str, deadline: float) -> list[Seed]:
         """The user's own seeds, then the sources', best first."""
+        topic = subject_of(topic)  # most engines want every word of a query
         most = max(FIRST_FLOOR, int(FIRST_SHARE * self._options.pages))
         wanted = max(MIN_WANTED, most // max(1, len(self._tallies)))
         lists = self._search(list(self._tallies), topic, wanted, deadline)
@@ -64,6 +69,7 @@ class Seeder:
 
     def ask_again(self, topic: str, words: Sequence[str], deadline: float) -> list[Seed]:
         """New seeds from the words that a crawl has learnt, which come best first."""
+        topic = subject_of(topic)
         # Words learnt from private pages are private too.
         private = any(map(self._is_local, self._given.values()))
         sources = [source for source in self._tallies if source.is_local or not private]
@@ -71,7 +77,7 @@ class Seeder:
         # The first query digs deeper, and the second finds pages that never name the topic.
         for query in (" ".join([topic, *words[:2]]), " ".join(words[:3])):
             if words and query not in self._queries:
-                lists = self._search(sources, query, 1, deadline)
+                lists = self._search(sources, query, 1, briefly(deadline))
                 found = fuse(self._fit(topic, " ".join(words[:3])).sift(lists))
                 seeds += self._give(found, max(AGAIN_FLOOR, int(AGAIN_SHARE * self._options.pages)))
         return seeds
@@ -80,12 +86,12 @@ class Seeder:
         """Tags for those of `urls` that a source knows. Put the most wanted first."""
 
         def question(source: TagSource, deadline: float) -> Iterator[tuple[str, list[str]]]:
-            return source.tags(
+            yield from source.tags(
                 [u for u in urls if source.is_local or not self._is_local(u)], deadline
             )
 
         found: dict[str, list[Tag]] = {}
-        for source, answer in ask_all(self._taggers, question, deadline).items():
+        for source, answer in ask_all(self._taggers, question, briefly(deadline)).items():
             for url, names in answer.items:
                 found.setdefault(url, []).extend(Tag(name, source.name) for name in names)
             if answer.error:
@@ -104,7 +110,9 @@ class Seeder:
             for source in sources
             if len(self._queries) <= source.searches and not self._tallies[source].error
         ]
-        answers = ask_all(able, lambda source, end: results(source, query, wanted, end), deadline)
+        answers = ask_all(
+            able, lambda source, end: results(source, query, wanted, end), deadline, self._listener
+        )
         for source, answer in answers.items():
             self._tallies[source].note(answer)
         return [answer.items for answer in answers.values()]

@@ -12,11 +12,20 @@ from stair.net import addresses
 from stair.net.client import LEFT_ORIGIN, Client, Response, retry_after
 from stair.net.urls import host_of, is_local
 from stair.settings import Settings
-from stair.sources.base import OFFLINE, SourceError
+from stair.sources.base import OFFLINE, SourceError, language_code
+from stair.sources.quota import Quota
 
-MAX_WAIT = 5  # seconds of Retry-After that are sat out; the other sources are waiting
-UNSTATED_WAIT = 60
+MAX_WAIT = 65  # seconds of Retry-After that are sat out: a limit by the minute, but not by the day
+MAX_REQUEST_SECONDS = 15
 MAX_TRIES = 3
+
+
+class RefusedError(SourceError):
+    """The service answered, with an HTTP error."""
+
+    def __init__(self, detail: str, code: int) -> None:
+        super().__init__(detail)
+        self.code = code
 
 
 class Service:
@@ -26,19 +35,22 @@ class Service:
     url = ""
     searches = 3
     pause = 0.0  # seconds between requests
+    quota: Quota | None = None
     key_setting = ""
     key_refusals: tuple[int, ...] = (401, 403)
+    advice = ""  # said once, as a crawl starts
     when_throttled = "Try again later."
     when_misdirected = "Check its address."
 
     def __init__(self, settings: Settings, client: Client, url: str = "") -> None:
         self.settings = settings
-        self.key: str = getattr(settings, self.key_setting) if self.key_setting else ""
+        self.language = language_code(settings.language)
+        self.key = settings.of_source(self.key_setting) if self.key_setting else ""
         self.url = self.locate(url)
         self.is_local = bool(self.url) and is_local(self.url)
+        self.resumes = 0.0  # when the next request may go, by `time.monotonic`
         self._client = client
         self._one_at_a_time = threading.Lock()
-        self._next_request = 0.0
 
     def locate(self, given: str) -> str:
         """The address to ask. One that stops short of the usual path is completed with it."""
@@ -70,12 +82,11 @@ class Service:
                 if response.status == 200:
                     return response.body
                 if response.status != 429 and wait is None:
-                    raise SourceError(self.explain(response))
-                resume = time.monotonic() + (UNSTATED_WAIT if wait is None else wait)
-                self._next_request = max(self._next_request, resume)
-                if not self._can_wait(deadline):
-                    break
-        raise self.throttled(wait)
+                    raise RefusedError(self.explain(response), response.status)
+                self._hold_off(MAX_WAIT if wait is None else wait)
+                if wait is None:
+                    break  # its allowance may be a month's
+        raise self.throttled()
 
     def explain(self, response: Response) -> str:
         """The cause and the cure. The body is not quoted, since it may repeat the key."""
@@ -89,33 +100,44 @@ class Service:
             cure = self.when_misdirected
         return f"{host_of(self.url)} answered HTTP {response.status}. {cure}"
 
-    def throttled(self, wait: float | None = None) -> SourceError:
-        asked = f", and asked for a wait of {_duration(wait)}" if wait else ""
-        return SourceError(f"It limits requests{asked}. {self.when_throttled}", "throttled")
+    def throttled(self) -> SourceError:
+        wait = self.resumes - time.monotonic()
+        long = f", for the next {_duration(wait)}" if wait > MAX_WAIT else ""
+        return SourceError(f"It limits requests{long}. {self.when_throttled}", "throttled")
 
     @property
     def _key_variable(self) -> str:
         return f"STAIR_{self.key_setting.upper()}"
 
-    def _can_wait(self, deadline: float) -> bool:
-        return self._next_request <= min(deadline, time.monotonic() + MAX_WAIT)
+    def _hold_off(self, seconds: float) -> None:
+        self.resumes = max(self.resumes, time.monotonic() + seconds)
+        if self.quota:
+            self.quota.spend_all(seconds)
+
+    def _wait_turn(self, deadline: float) -> None:
+        latest = min(deadline, time.monotonic() + MAX_WAIT)
+        while self.resumes <= latest:
+            time.sleep(max(0, self.resumes - time.monotonic()))
+            if not (self.quota and (wait := self.quota.take())):
+                return
+            self.resumes = time.monotonic() + wait
+        raise self.throttled()
 
     def _request(self, url: str, params: Mapping[str, object], deadline: float) -> Response:
-        if not self._can_wait(deadline):
-            raise self.throttled()
-        time.sleep(max(0, self._next_request - time.monotonic()))
+        if self._client.rule.refusal(url) == addresses.OFFLINE:
+            raise SourceError(OFFLINE)
+        self._wait_turn(deadline)
+        deadline = min(deadline, time.monotonic() + MAX_REQUEST_SECONDS)
         try:
             return self._client.get(url, params=params, headers=self.headers(), deadline=deadline)
         except DroppedError as error:
-            if error.reason == addresses.OFFLINE:
-                raise SourceError(OFFLINE) from None
             if error.reason == LEFT_ORIGIN:
                 cure = "If you trust that, give it as the source's address."
                 raise SourceError(f"It redirects to {error.detail}. {cure}") from None
             cause = f"No answer from {host_of(url)} ({error.reason})"
             raise SourceError(f"{cause}. Check the address and the network.") from None
         finally:
-            self._next_request = time.monotonic() + self.pause
+            self.resumes = time.monotonic() + self.pause
 
 
 def _duration(seconds: float) -> str:

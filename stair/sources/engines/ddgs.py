@@ -11,12 +11,19 @@ from importlib.util import find_spec
 from itertools import count
 
 from stair.model import Seed
+from stair.net.client import Client
 from stair.settings import Settings
-from stair.sources.base import OFFLINE, SourceError, records, result
+from stair.sources.base import OFFLINE, SourceError, language_code, records, refuse_address, result
 
 MAX_REQUEST_SECONDS = 5
 # Its other back ends are encyclopedias, which it would ask first.
 NOT_ENGINES = {"wikipedia", "grokipedia"}
+# A region is a country and a language, as in "de-de". These are the countries that differ.
+COUNTRIES = {
+    "ar": "xa", "ca": "ct", "cs": "cz", "da": "dk", "el": "gr", "en": "us", "et": "ee", "fa": "ir",
+    "he": "il", "hi": "in", "ja": "jp", "ko": "kr", "ms": "my", "pt": "br", "sv": "se", "uk": "ua",
+    "vi": "vn", "zh": "cn",
+}  # fmt: skip
 
 
 class Ddgs:
@@ -24,8 +31,11 @@ class Ddgs:
     searches = 2
     is_local = False
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, client: Client, url: str) -> None:
+        refuse_address(self.name, url)
         self._settings = settings
+        language = language_code(settings.language)
+        self._region = f"{COUNTRIES.get(language, language)}-{language}"
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:
         if self._settings.offline:
@@ -43,7 +53,9 @@ class Ddgs:
         engines = ",".join(sorted(ENGINES["text"].keys() - NOT_ENGINES))
         try:
             searcher = DDGS(timeout=max(1, math.floor(seconds)))
-            hits = searcher.text(query, backend=engines, page=page, max_results=None)
+            hits = searcher.text(
+                query, region=self._region, backend=engines, page=page, max_results=None
+            )
         except TimeoutException:
             raise SourceError("The engines did not answer in time. Try again later.") from None
         except DDGSException as error:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from stair.model import Seed
+from stair.net.client import Client
 from stair.settings import Settings
-from stair.sources.base import key_words, plain, result
-from stair.sources.directory import open_directory
+from stair.sources.base import key_words, plain, refuse_address, result
+from stair.sources.curlie.directory import open_directory
 
 ENTRIES = 100
 # Steps of a path that only file things, as do the single letters of alphabetical lists.
@@ -17,7 +18,8 @@ class Curlie:
     searches = 10
     is_local = True
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, client: Client, url: str) -> None:
+        refuse_address(self.name, url)
         self._language = settings.language
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:

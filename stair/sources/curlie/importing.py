@@ -18,8 +18,15 @@ from stair.model import Listener, Progress, ignore
 from stair.net.client import Client
 from stair.net.urls import normalise
 from stair.settings import Settings
-from stair.sources.directory import SCHEMA, SITE_BITS, SITE_MASK, directory_path, keys_of, place_of
-from stair.sources.directory_dump import CATEGORIES, SITES, read_dump
+from stair.sources.curlie.directory import (
+    SCHEMA,
+    SITE_BITS,
+    SITE_MASK,
+    directory_path,
+    keys_of,
+    place_of,
+)
+from stair.sources.curlie.dump import CATEGORIES, SITES, read_dump
 
 DUMP_URL = "https://curlie.org/directory-dl"
 BATCH = 20_000

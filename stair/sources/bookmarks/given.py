@@ -8,7 +8,7 @@ from stair.errors import StairError, UsageError
 from stair.model import Listener, Seed
 from stair.net.urls import from_user
 from stair.sources.base import result
-from stair.sources.bookmarks import read_seeds
+from stair.sources.bookmarks.files import read_seeds
 from stair.sources.fusion import merge
 
 FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".html", ".htm", ".md", ".list", ".lst")

@@ -10,8 +10,8 @@ from stair.files import read_text
 from stair.model import Listener, Notice, Seed, ignore
 from stair.net.urls import from_user
 from stair.sources.base import quoted, result
-from stair.sources.bookmark_exports import Bookmark, from_html, from_json
-from stair.sources.link_lists import from_lines
+from stair.sources.bookmarks.exports import Bookmark, from_html, from_json
+from stair.sources.bookmarks.lists import from_lines
 
 MAX_CHARACTERS = 50_000_000
 MAX_LINKS = 100_000

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from itertools import count
 
 from stair.model import Seed
-from stair.sources.base import records, result
+from stair.sources.base import key_words, records, result
 from stair.sources.service import Service
 
 HITS_A_PAGE = 30
+# Otherwise "bgp" finds stories on GPUs, and "queens" those on Queensland.
+EXACT = {"typoTolerance": "false", "queryType": "prefixNone"}
 
 
 class HackerNews(Service):
@@ -15,9 +17,10 @@ class HackerNews(Service):
     url = "https://hn.algolia.com/api/v1/search"
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:
+        words = " ".join(key_words(query, self.language))  # a story must have every one
+        params = {"query": words, "tags": "story", "hitsPerPage": HITS_A_PAGE} | EXACT
         for page in count():
-            params = {"query": query, "tags": "story", "hitsPerPage": HITS_A_PAGE, "page": page}
-            reply = self.get_json(params, deadline)
+            reply = self.get_json(params | {"page": page}, deadline)
             # A hit's "_tags" name its kind and its author, not its subject.
             yield [result(self.name, h.get("url"), h.get("title")) for h in records(reply["hits"])]
             if page + 1 >= reply.get("nbPages", 0):

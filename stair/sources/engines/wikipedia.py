@@ -1,19 +1,42 @@
-"""Wikipedia, or any MediaWiki: articles, the pages they cite, categories and other names."""
+"""Wikipedia, or any MediaWiki: articles, the pages they cite, categories and other names.
+
+Without a contact, Wikimedia allows ten calls a minute. A crawl needs five: three for the topic and
+one for each later search. Any other call is made only while the quota has some to spare.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from urllib.parse import quote, unquote, urljoin
 
 from stair.model import Seed
 from stair.net.client import Client
-from stair.net.urls import normalise, on_site
+from stair.net.urls import normalise, on_site, origin_of
 from stair.settings import Settings
-from stair.sources.base import Json, SourceError, plain, quoted, records, result, without_markup
+from stair.sources.base import (
+    Json,
+    SourceError,
+    plain,
+    quoted,
+    records,
+    result,
+    search_words,
+    without_markup,
+)
+from stair.sources.quota import Quota
 from stair.sources.service import Service
 from stair.text.analyser import analyser
 
-HITS_A_PAGE = 40
+CALLS_A_MINUTE, CALLS_WITH_CONTACT = 10, 200
+KEPT_BACK = 3  # calls, for this crawl's later searches or the start of the next crawl
+WIKIMEDIA = (
+    "mediawiki.org", "wikibooks.org", "wikidata.org", "wikimedia.org", "wikinews.org",
+    "wikipedia.org", "wikiquote.org", "wikisource.org", "wikiversity.org", "wikivoyage.org",
+    "wiktionary.org",
+)  # fmt: skip
+
 TITLES_A_CALL = 50
+HITS_A_PAGE = TITLES_A_CALL - 1  # the topic's own name is looked up with them
 MAX_CONTINUATIONS = 4
 MAX_OTHER_NAMES = 12
 CITING_ARTICLES = 3
@@ -35,53 +58,84 @@ class Wikipedia(Service):
     name = "wikipedia"
     url = "https://en.wikipedia.org/w/api.php"
     pause = 0.2
+    quota: Quota
     when_throttled = "Set STAIR_CONTACT to your e-mail address for a higher limit."
     when_misdirected = "Check its address, which ends in api.php: see the wiki's Special:Version."
 
     def __init__(self, settings: Settings, client: Client, url: str = "") -> None:
         super().__init__(settings, client, url or f"https://{settings.language}.wikipedia.org/")
+        self.quota = Quota(
+            "wikimedia" if on_site(self.url, WIKIMEDIA) else origin_of(self.url),
+            CALLS_WITH_CONTACT if settings.contact else CALLS_A_MINUTE,
+        )
+        if settings.contact:
+            self.when_throttled = Service.when_throttled
+        elif not client.rule.refusal(self.url):
+            self.advice = (
+                f"Set STAIR_CONTACT to your e-mail address, and Wikipedia may be asked "
+                f"{CALLS_WITH_CONTACT} times a minute instead of {CALLS_A_MINUTE}: "
+                "more tags, and no waiting between crawls."
+            )
         self.other_names: tuple[str, ...] = ()  # of the first query, which is the topic
         self._searched = False
+        self._described: dict[str, Seed] = {}  # by title
+        self._untagged: dict[str, str] = {}  # the address of each title that awaits its call
         self._terms = analyser(settings.language).terms
         # What comes before the title in an article's address, until the wiki itself shows it.
         usual = "/wiki/" if self.url.endswith("/w/api.php") else "index.php?title="
-        self._prefix = urljoin(self.url, usual)
+        self._prefix, self._has_shown_prefix = urljoin(self.url, usual), False
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:
-        first_search, self._searched = not self._searched, True
+        is_topic, self._searched = not self._searched, True
         # Without srwhat, a wiki with MediaWiki's built-in search looks only at titles.
-        params = {"list": "search", "srsearch": query, "srwhat": "text", "srlimit": HITS_A_PAGE}
+        params = {"list": "search", "srwhat": "text", "srlimit": HITS_A_PAGE}
+        params["srsearch"] = search_words(query, self.language)
         for number, reply in enumerate(self._replies(params, deadline)):
             hits = {
                 hit["title"]: without_markup(hit.get("snippet"))
                 for hit in records(reply["search"])
                 if plain(hit.get("title"))
             }
-            # An article named as the topic is, or redirected to from it, is the best there is.
-            named = [query] if number == 0 and not NOT_IN_TITLES.search(query) else []
-            seeds = [result(self.name, self._prefix + _slug(t), t, s) for t, s in hits.items()]
+            seeds = [
+                self._described.get(title)
+                or result(self.name, self._prefix + _slug(title), title, snippet)
+                for title, snippet in hits.items()
+            ]
             try:
-                seeds, main = self._articles(named, hits, deadline)
-                if seeds and number == 0 and first_search:
+                if is_topic and number == 0:
+                    seeds, main = self._articles(query, hits, deadline)
                     cited = self._cited(query, main, seeds[:CITING_ARTICLES], deadline)
                     seeds[CITED_RANK:CITED_RANK] = cited
+                elif (is_topic or not self._has_shown_prefix) and self._can_spare_a_call():
+                    seeds, _ = self._articles("", hits, deadline)
             except SourceError:
                 yield seeds  # the hits are still worth having
                 raise
             yield seeds
 
     def tags(self, urls: Sequence[str], deadline: float) -> Iterator[tuple[str, list[str]]]:
-        url_of = {title: url for url in urls if (title := self._title_at(url))}
-        titles = list(url_of)
-        for start in range(0, len(titles), TITLES_A_CALL):
-            batch = titles[start : start + TITLES_A_CALL]
+        """Those that must wait for the quota are given in answer to a later question."""
+        for url in urls:
+            title = self._title_at(url)
+            if (seed := self._described.get(title)) and seed.tags:
+                yield url, [tag.name for tag in seed.tags]
+            elif title:
+                self._untagged[title] = url
+        while self._untagged and self._can_spare_a_call():
+            batch = list(islice(self._untagged, TITLES_A_CALL))
             pages = self._pages(batch, {"prop": "categories", **CATEGORIES}, deadline)
-            yield from ((url_of[title], _categories(page)) for title, page in pages.items())
+            for title in batch:
+                yield self._untagged.pop(title), _categories(pages.get(title, {}))
+
+    def _can_spare_a_call(self) -> bool:
+        return self.quota.left > KEPT_BACK
 
     def _articles(
-        self, named: list[str], hits: Mapping[str, str], deadline: float
+        self, topic: str, hits: Mapping[str, str], deadline: float
     ) -> tuple[list[Seed], str]:
         """Seeds for the titles, and the title of the topic's own article if there is one."""
+        # An article named as the topic is, or redirected to from it, is the best there is.
+        named = [topic] if topic and not NOT_IN_TITLES.search(topic) else []
         params = {"prop": "info|categories|pageprops", "inprop": "url", "ppprop": "disambiguation"}
         pages = self._pages([*named, *hits], params | CATEGORIES, deadline)
         seeds: dict[str, Seed] = {}
@@ -97,6 +151,7 @@ class Wikipedia(Service):
             snippet = f"{asked if asked != title else ''} {hits.get(title, '')}"
             seed = result(self.name, self._address(page), title, snippet, _categories(page))
             seeds.setdefault(title, seed)
+        self._described |= seeds
         return sorted(seeds.values(), key=lambda seed: seed.title != main), main
 
     def _cited(self, query: str, main: str, articles: list[Seed], deadline: float) -> list[Seed]:
@@ -144,7 +199,7 @@ class Wikipedia(Service):
         return {t: p for t, p in found.items() if p and not p.keys() & {"missing", "invalid"}}
 
     def _replies(self, params: Json, deadline: float) -> Iterator[Json]:
-        """A query's reply, and then its continuations."""
+        """A query's reply, and then the continuations that the quota can spare."""
         more: Json = {}
         for _ in range(MAX_CONTINUATIONS):
             reply = self.get_json({"action": "query", "format": "json"} | params | more, deadline)
@@ -154,14 +209,14 @@ class Wikipedia(Service):
                 said = quoted(error.get("info") or error.get("code"))
                 raise SourceError(f"The wiki refused: {said}. Check that anyone may read it.")
             yield reply["query"]
-            if not (more := reply.get("continue")):
+            if not ((more := reply.get("continue")) and self._can_spare_a_call()):
                 return
 
     def _address(self, page: Json) -> str:
         slug = _slug(page["title"])
         url = urljoin(self.url, page.get("fullurl") or self._prefix + slug)
         if url.endswith(slug):
-            self._prefix = url.removesuffix(slug)
+            self._prefix, self._has_shown_prefix = url.removesuffix(slug), True
         return url
 
     def _title_at(self, url: str) -> str:

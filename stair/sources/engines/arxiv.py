@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from stair.model import Seed
-from stair.sources.arxiv_subjects import subjects_of
 from stair.sources.base import SourceError, key_words, quoted, result
+from stair.sources.engines.arxiv_subjects import subjects_of
 from stair.sources.service import Service
 
 ENTRIES_A_PAGE = 50

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from stair.sources.bookmark_exports import ADDRESS, TITLE, Bookmark, from_fields
+from stair.sources.bookmarks.exports import ADDRESS, TITLE, Bookmark, from_fields
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 30  # lines

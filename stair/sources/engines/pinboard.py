@@ -32,7 +32,7 @@ class Pinboard(Service):
         self._looked_up: set[str] = set()
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:
-        words = [quote(word) for word in key_words(query, self.settings.language)]
+        words = [quote(word) for word in key_words(query, self.language)]
         # A tag holds no space, so people write a phrase in one of these ways.
         spellings = ("".join(words), "-".join(words), "/t:".join(words[:TAGS_A_FEED]))
         for tag in dict.fromkeys(spellings):

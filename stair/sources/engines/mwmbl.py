@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stair.model import Seed
-from stair.sources.base import records, result
+from stair.sources.base import records, result, search_words
 from stair.sources.service import Service
 
 
@@ -19,5 +19,6 @@ class Mwmbl(Service):
         return super().headers() | ({"X-API-Key": self.key} if self.key else {})
 
     def search(self, query: str, deadline: float) -> Iterator[list[Seed]]:
-        hits = records(self.get_json({"q": query}, deadline)["results"])
+        words = search_words(query, self.language)
+        hits = records(self.get_json({"q": words}, deadline)["results"])
         yield [result(self.name, h.get("url"), h.get("title"), h.get("content")) for h in hits]

@@ -10,6 +10,15 @@ HITS_A_PAGE = 20
 LAST_OFFSET = 9  # an offset counts pages, not results
 MAX_QUERY_WORDS, MAX_QUERY_LENGTH = 50, 400
 
+# It refuses a language that is not on its list, and has its own codes for a few.
+LANGUAGES = {
+    code: code
+    for code in (
+        "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl "
+        "pa pl ro ru sk sl sr sv ta te th tr uk vi"
+    ).split()
+} | {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
+
 
 class Brave(Service):
     name = "brave"
@@ -30,7 +39,9 @@ class Brave(Service):
                 "It needs a key: set STAIR_BRAVE_KEY to one from brave.com/search/api."
             )
         query = " ".join(query.split()[:MAX_QUERY_WORDS])[:MAX_QUERY_LENGTH]
-        params = {"q": query, "count": HITS_A_PAGE, "result_filter": "web"}
+        params = {"q": query, "count": HITS_A_PAGE, "result_filter": "web", "country": "ALL"}
+        if self.language in LANGUAGES:
+            params["search_lang"] = LANGUAGES[self.language]
         for offset in range(LAST_OFFSET + 1):
             reply = self.get_json(params | {"offset": offset}, deadline)
             if "web" not in reply and reply["type"] == "search":

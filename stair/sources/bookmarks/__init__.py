@@ -1,0 +1,1 @@
+"""The user's own links: addresses, lists of them, and bookmark exports."""

@@ -1,30 +1,74 @@
-"""From a ranking to a book: choose the pages, group them, and hand them to the renderer."""
+"""From a book to its file."""
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from stair.errors import NotFoundError
-from stair.group.variety import choose
+from stair.jobs import books
 from stair.jobs.searching import Searches
-from stair.jobs.topics import find_topic, grouping_of, ranking_of, topic_for_file
-from stair.model import Body, Listener, Ranked
+from stair.jobs.topics import find_topic, topic_for_file
+from stair.model import Listener, Ranked
+from stair.model.book import Book, Quote
 from stair.options import ReportOptions
 from stair.processes import Pool
-from stair.report.model import Contents, Report
-from stair.report.write import write_report
+from stair.report.layout.compose import compose, sources_of
+from stair.report.layout.edition import Edition
+from stair.report.model import (
+    Report,
+    ReportedArticle,
+    ReportedOpinion,
+    ReportedOpinions,
+    ReportedPassage,
+)
+from stair.report.write.formats import format_of, ready_to_write
 from stair.settings import Settings
 from stair.store.record import Record
+from stair.text.addresses import public_text
 
-FURTHER_READING = 15
-# How many of a search's hits are looked at for each article.
-CANDIDATES = 4
+
+def write_book(
+    path: Path,
+    book: Book,
+    options: ReportOptions,
+    record: Record,
+    listener: Listener,
+    pool: Pool | None = None,
+) -> Report:
+    """An existing file is replaced only by a complete one. `pool` is from `ready_to_write`."""
+
+    def aliases(url: str) -> list[str]:
+        page_id = record.pages.find(url)
+        return record.pages.aliases(page_id) if page_id else []
+
+    with nullcontext(pool) if pool else ready_to_write(path, options) as workers:
+        job = compose(book, options, record.images.get, aliases, workers, listener)
+        pages = format_of(path).write(path, job)
+    summary = tuple(ReportedPassage(_text(one), one.page.url) for one in book.summary)
+    opinions = ReportedOpinions(*map(_opinions, book.opinions)) if book.opinions else None
+    return Report(path, book.topic, _articles(book, job.book), pages, summary, opinions)
+
+
+def _articles(book: Book, edition: Edition) -> tuple[ReportedArticle, ...]:
+    """Under their stored addresses, by which the other commands know them."""
+    groups = {one: chapter.label for chapter in edition.chapters for one in chapter.articles}
+    unlabelled = edition.say("other_pages") if edition.has_chapters else edition.topic
+    return tuple(
+        ReportedArticle(source.page.url, one.title, groups.get(one, unlabelled), one.words)
+        for source, one in zip(sources_of(book), edition.articles, strict=True)
+    )
+
+
+def _opinions(side: Sequence[Quote]) -> tuple[ReportedOpinion, ...]:
+    return tuple(ReportedOpinion(_text(one), one.page.url, one.aspect) for one in side)
+
+
+def _text(quote: Quote) -> str:
+    return public_text(quote.document.text)
 
 
 @dataclass(frozen=True)
 class Printer:
-    """Writes one report. `pool` holds renderers that are already warming up."""
-
     path: Path
     options: ReportOptions
     record: Record
@@ -39,42 +83,19 @@ class Printer:
             if name is None
             else find_topic(record, name)
         )
-        ranked = ranking_of(record, topic, self.options.ranking, self.settings)
-        members = record.topics.members(topic.id)
-        pinned = [member.url for member in members if member.choice == "pin"]
-        return self.ranking(topic.name, ranked, len(members), pinned)
+        return self._write(books.topic_book(record, topic, self.options, self.settings))
 
     def search(self, searches: Searches, query: str, topic: str | None) -> Report:
-        wanted = CANDIDATES * self.options.n
-        found = searches.find(query, topic or "", wanted, self.options.ranking, self.listener)
-        return self.ranking(query, found.ranked, found.total)
+        rest = self.options, self.settings, self.listener
+        return self._write(books.search_book(self.record, searches, query, topic, *rest))
 
     def ranking(
         self, subject: str, ranked: Sequence[Ranked], considered: int, pinned: Collection[str] = ()
     ) -> Report:
-        if not ranked:
-            raise NotFoundError(
-                f'No stored page is about "{subject}", so there is nothing to print.'
-                " Try other words, or crawl from other seeds."
-            )
-        chosen = choose(ranked, self.options.n, query=subject, pinned=pinned)
-        used = {url for item in chosen for url in (item.page.url, *item.also_at)}
-        contents = Contents(
-            topic=subject,
-            ranked=chosen,
-            grouping=grouping_of(chosen, subject, self.options.method, self.record, self.settings),
-            further=[item for item in ranked if item.page.url not in used][:FURTHER_READING],
-            considered=considered,
-            body=self.body_of,
-            image=self.record.images.get,
-            address=self._address,
+        rest = self.options, self.record, self.settings
+        return self._write(
+            books.book_of(subject, ranked, *rest, considered=considered, pinned=pinned)
         )
-        return write_report(self.path, contents, self.options, self.listener, pool=self.pool)
 
-    def body_of(self, url: str) -> Body | None:
-        page_id = self.record.pages.find(url)
-        return self.record.pages.body(page_id) if page_id else None
-
-    def _address(self, url: str) -> str:
-        page_id = self.record.pages.find(url)
-        return self.record.pages.url(page_id) if page_id else url
+    def _write(self, book: Book) -> Report:
+        return write_book(self.path, book, self.options, self.record, self.listener, self.pool)

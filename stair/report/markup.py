@@ -42,6 +42,10 @@ def direction(text: str) -> str:
     return "rtl" if leftward and 3 * leftward >= sum(map(str.isalpha, sample)) else "ltr"
 
 
+def writing_direction(document: Document) -> str:
+    return direction("".join(block.text[:200] for block in document.blocks[:50]))
+
+
 def element(name: str, content: str | None, attributes: Attributes | None = None) -> str:
     """`content` is markup, or None for an element that takes none."""
     start = f"<{name}{_attributes(attributes)}" if attributes else f"<{name}"
@@ -78,20 +82,28 @@ class HtmlWriter:
     # Blocks
 
     def write(self, document: Document) -> str:
+        html, is_leftward = "".join(self.chunks(document)), writing_direction(document) == "rtl"
+        return element("div", html, {"dir": "rtl"}) if is_leftward else html
+
+    def chunks(self, document: Document) -> list[str]:
+        """The markup, parted before each block that is in no list or quotation."""
         levels = [block.number for block in document.blocks if block.kind == "heading"]
         self._shift = self.top_heading - min(levels, default=0)
-        self._notes = _note_numbers(document)
-        self._direction = direction("".join(block.text[:200] for block in document.blocks[:50]))
+        self._notes = note_numbers(document)
+        self._direction = writing_direction(document)
         self._ids: set[str] = set()
-        containers, html = _Containers(), []
+        containers, chunks = _Containers(), [[""]]
         for block in document.blocks:
             attributes, marks = self._identify(block)
             if block.kind in ("item", "term"):
-                html += containers.enter(block, attributes), marks, self.inline(block)
+                chunks[-1] += containers.enter(block, attributes), marks, self.inline(block)
             elif content := self._block(block, attributes):
-                html += containers.enter(block, {}), marks, content, "\n"
-        whole = "".join(html) + containers.leave(0)
-        return element("div", whole, {"dir": "rtl"}) if self._direction == "rtl" else whole
+                if not block.within:
+                    chunks[-1].append(containers.leave(0))
+                    chunks.append([])
+                chunks[-1] += containers.enter(block, {}), marks, content, "\n"
+        chunks[-1].append(containers.leave(0))
+        return list(filter(None, map("".join, chunks)))
 
     def _identify(self, block: Block) -> tuple[dict[str, object], str]:
         """A block's own attributes, and empty elements for any further ids."""
@@ -256,7 +268,7 @@ class _Containers:
         return html.replace("</dt></dl>", "</dt><dd></dd></dl>")
 
 
-def _note_numbers(document: Document) -> dict[str, str]:
+def note_numbers(document: Document) -> dict[str, str]:
     """By anchor, for the footnotes that the document has."""
     notes = [block for block in document.blocks if block.kind == "note" and block.anchors]
     return {name: str(one.number or at) for at, one in enumerate(notes, 1) for name in one.anchors}

@@ -1,24 +1,7 @@
-"""What goes into a report, and what a caller learns of the result."""
+"""What a caller learns of a book that has been written. It is light to import."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from stair.model import Body, Grouping, Image, Ranked
-
-
-@dataclass(frozen=True)
-class Contents:
-    """The pages to print, and the way to what is stored about them."""
-
-    topic: str
-    ranked: Sequence[Ranked]  # best first
-    grouping: Grouping
-    further: Sequence[Ranked]  # the next best, which are listed but not printed
-    considered: int  # how many pages they were chosen from
-    body: Callable[[str], Body | None]  # by a page's URL
-    image: Callable[[str], Image | None]
-    address: Callable[[str], str]  # any known address of a page to its own; others unchanged
 
 
 @dataclass(frozen=True)
@@ -26,13 +9,35 @@ class ReportedArticle:
     url: str
     title: str
     group: str
+    words: int = 0  # as printed; none for a page that is only quoted
+
+
+@dataclass(frozen=True)
+class ReportedPassage:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class ReportedOpinion(ReportedPassage):
+    aspect: str
+
+
+@dataclass(frozen=True)
+class ReportedOpinions:
+    """The best first."""
+
+    favourable: tuple[ReportedOpinion, ...]
+    critical: tuple[ReportedOpinion, ...]
 
 
 @dataclass(frozen=True)
 class Report:
-    """A book that has been written. The articles are in the book's order."""
+    """The articles are in the book's order."""
 
     path: Path
     topic: str
     articles: tuple[ReportedArticle, ...]
     pages: int | None = None  # of a PDF
+    summary: tuple[ReportedPassage, ...] = ()
+    opinions: ReportedOpinions | None = None  # if they were asked for

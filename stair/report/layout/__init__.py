@@ -1,0 +1,1 @@
+"""From a book to what the templates see: markup, links, pictures and wording."""

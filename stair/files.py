@@ -68,6 +68,14 @@ def file_url(path: Path) -> str:
     return Path(os.path.normpath(path.absolute())).as_uri()
 
 
+def file_path(url: str) -> Path:
+    """The way back from `file_url`."""
+    from urllib.parse import unquote_to_bytes, urlsplit
+
+    path = os.fsdecode(unquote_to_bytes(urlsplit(url).path))
+    return Path(path.lstrip("/") if os.name == "nt" else path)
+
+
 def decode(data: bytes, name: object = "The input") -> str:
     """The text of a file that a person saved, or an error that names it."""
     try:

@@ -43,13 +43,13 @@ def scramble(path):
 @pytest.mark.parametrize("harm", [truncate, scramble, Path.unlink])
 def test_any_damaged_index_file_is_repaired(library, harm):
     for suffix in ("meta.json", "stair.json", ".idx", ".pos", ".term", ".store", ".fast", "norm"):
-        harm(next(TANTIVY.glob(f"*{suffix}")))
+        harm(next(TANTIVY.rglob(f"*{suffix}")))
         assert names(Library().query('"home scar"')) == ["kept"], suffix
 
 
 def test_the_doctor_finds_one_wrong_bit(library, stair):
     assert "is sound" in stair("doctor").out
-    positions = next(TANTIVY.glob("*.pos"))
+    positions = next(TANTIVY.rglob("*.pos"))
     data = bytearray(positions.read_bytes())
     data[10] ^= 1
     rewrite(positions, data)

@@ -139,7 +139,7 @@ def test_other_files_in_the_folder_are_left_alone(stair):
 
 def test_a_newer_format_is_refused_untouched(library, stair):
     with closing(sqlite3.connect("index/stair.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     shutil.rmtree("index/stair.tantivy")
     before = {path: path.read_bytes() for path in Path("index").iterdir()}
     for command in (["query", "kelp"], ["add", "rows.jsonl"], ["reindex"], ["status"]):

@@ -23,6 +23,7 @@ def add(
     """Store pages from addresses, files and folders. Adding again updates.
 
     It reads HTML, text, Markdown, PDF, WARC and JSON Lines; - is JSON Lines on standard input.
+    Adding a folder again removes the files that have gone from it.
 
     Example: stair add notes/ https://example.org/tides --topic "tide pools" --tag shore
     """
@@ -34,7 +35,7 @@ def add(
         print_json(added_shape(added))
     elif added.pages:
         say(f"Added {counted(added.pages, 'page')}.")
-    if not added.pages:
+    if not (added.pages or added.kept):
         fail("Nothing was added." if added.skipped else "Nothing was added: the input is empty.")
 
 

@@ -11,7 +11,7 @@ from stair.cli.output import print_json, say
 from stair.errors import UsageError
 from stair.files import compressor, replacing
 from stair.shapes import status_shape
-from stair.store.record import FILE_NAME
+from stair.store.database import FILE_NAME
 from stair.text.wording import counted
 
 

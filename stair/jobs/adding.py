@@ -1,26 +1,33 @@
 """`add`: pages from addresses, files, folders, WARCs and JSON Lines."""
 
+import errno
 import lzma
 import os
 import re
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from stair.errors import DroppedError, NotFoundError, UsageError
+from stair.errors import DroppedError, NotFoundError, StairError, UsageError
 from stair.extract.formats.rows import BadRow, read_rows
+from stair.extract.result import Extracted
 from stair.extract.workers import extract_all
 from stair.files import compressor, file_url, user_path
+from stair.jobs import folders
 from stair.jobs.exchange import import_row
 from stair.jobs.outcomes import Added, Skipped
 from stair.jobs.topics import LISTED
 from stair.model import Body, Listener, Notice, Progress, Tag
 from stair.net.urls import normalise
 from stair.settings import Settings
+from stair.store.copies import WorseCopyError
 from stair.store.store import Store
+from stair.text.wording import counted
 
 MAX_FILE = 100_000_000
 COMMIT_SECONDS = 1.0
@@ -32,8 +39,6 @@ TYPES = {
     ".pdf": "application/pdf",
 }
 ROWS = (".jsonl", ".ndjson")
-# Sphinx puts the source of every page of a manual here, beside the page itself.
-COPIES = "_sources"
 
 _ROW = re.compile(rb'[\xef\xbb\xbf\s\[]*\{\s*"')
 _BARE_ADDRESS = re.compile(r"www\.|[\w.-]+:\d+(/|$)|[\w-]+(\.[\w-]+)+/")
@@ -56,6 +61,7 @@ class Adder:
             [Tag(name, "user") for given in tags for name in given.split(",")],
         )
         self._added: set[int] = set()
+        self._pictures = folders.Pictures()
         self._skipped: list[Skipped] = []
         self._committed = time.monotonic()
 
@@ -63,9 +69,11 @@ class Adder:
         urls = [target for target in targets if is_address(target)]
         if urls:
             self._fetch(urls)
-        self._extract(
-            document for target in targets if target not in urls for document in self._read(target)
-        )
+        paths = [target for target in targets if target not in urls]
+        files = (file for path in paths for file in self._read(path))
+        for url, body, found in extract_all(files, lenient=True):
+            self._put(url, body, found)
+        self._pictures.store(self._store.record, self._listener)
         return Added(len(self._added), tuple(self._skipped))
 
     def _fetch(self, urls: list[str]) -> None:
@@ -77,47 +85,47 @@ class Adder:
             else:
                 self._accept(outcome)
 
-    def _extract(self, documents: Iterable[tuple[str, Body]]) -> None:
-        for url, body, outcome in extract_all(documents, lenient=True):
-            if isinstance(outcome, DroppedError):
-                self._skip(url, outcome)
-            elif not (outcome.page.text.strip() or outcome.page.title):
-                self._skip(url, "no text")
-            else:
-                self._accept(self._store.record.pages.put(outcome.page, body, outcome.links))
+    def _put(
+        self, url: str, body: Body, found: Extracted | DroppedError, fetched: str = ""
+    ) -> None:
+        pages = self._store.record.pages
+        try:
+            if isinstance(found, DroppedError):
+                raise found
+            if found.junk:
+                raise DroppedError(found.junk)
+            if not (found.page.text.strip() or found.page.title):
+                raise DroppedError("no text")
+            page_id = pages.put(replace(found.page, fetched=fetched), body, found.links)
+        except DroppedError as error:
+            self._skip(url, error)
+        else:
+            self._pictures.note(page_id, found.page)
+            self._accept(page_id)
 
     def _read(self, target: str) -> Iterator[tuple[str, Body]]:
-        """The documents to extract. Rows need no extraction, and are stored on the way."""
+        """The files to extract. Rows and WARCs are stored on the way."""
         path = user_path(target)
         if target == "-":
             self._add_rows(sys.stdin.buffer, "standard input")
         elif os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises when refused)
-            for file in self._walk(path):
+            self._pictures.allow(path)
+            self._remove_deleted(path)
+            for file in folders.walk(path, self._settings.index, self._skip):
                 yield from self._read_file(file, named=False)
         else:
             yield from self._read_file(path, named=True)
 
-    def _walk(self, folder: Path) -> Iterator[Path]:
-        index = self._settings.index.resolve()
-
-        def refused(error: OSError) -> None:
-            self._skip(error.filename, error.strerror)
-
-        for parent, folders, files in os.walk(folder, onerror=refused):
-            hidden = (".", "stair.") if Path(parent).resolve() == index else (".",)
-            folders[:] = sorted(name for name in folders if not name.startswith(hidden))
-            paths = (Path(parent, name) for name in sorted(files) if not name.startswith(hidden))
-            for name in [
-                name for name in folders if name == COPIES or Path(parent, name).is_symlink()
-            ]:
-                folders.remove(name)
-                why = "copies of the pages beside it" if name == COPIES else "a link to a folder"
-                self._skip(Path(parent, name), f"{why}; name it to add it")
-            for path in paths:
-                if path.is_file():
-                    yield path
-                else:
-                    self._skip(path, "not a file, or a broken link")
+    def _remove_deleted(self, folder: Path) -> None:
+        pages = self._store.record.pages
+        if not (gone := folders.deleted(pages, folder)):
+            return
+        if folders.is_empty(folder):  # as a disk that is not mounted is
+            self._skip(folder, "empty, so its stored pages stay; `stair remove` takes them out")
+            return
+        for page_id in gone:
+            pages.remove(page_id)
+        self._listener(Notice(f"Removed {counted(len(gone), 'page')} deleted from {folder}."))
 
     def _read_file(self, path: Path, named: bool) -> Iterator[tuple[str, Body]]:
         opener = compressor(path)
@@ -125,7 +133,7 @@ class Adder:
         try:
             with (opener or open)(path, "rb") as file:
                 if suffix == ".warc":
-                    yield from self._read_warc(file)
+                    self._add_warc(file, path)
                 elif suffix in ROWS or (named and (suffix == ".json" or _ROW.match(file.peek(99)))):
                     self._add_rows(file, str(path))
                 elif suffix in TYPES or (named and not suffix):
@@ -133,16 +141,28 @@ class Adder:
                 else:
                     self._skip(path, "not HTML, text, Markdown, PDF, WARC or JSON Lines")
         except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, DroppedError) as error:
+            if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+                raise StairError(f"Cannot add {path}: {error}. Free some disk space.") from None
             self._skip(path, getattr(error, "strerror", None) or error)
 
-    def _read_warc(self, file: IO[bytes]) -> Iterator[tuple[str, Body]]:
+    def _add_warc(self, file: IO[bytes], path: Path) -> None:
+        """Its pages were sent by servers, so they are judged as a crawl's are."""
+        times: deque[str] = deque()
+        for url, body, found in extract_all(self._captures(file, path, times)):
+            self._put(url, body, found, times.popleft())
+
+    def _captures(
+        self, file: IO[bytes], path: Path, times: deque[str]
+    ) -> Iterator[tuple[str, Body]]:
         from stair.extract.formats.warc import read_warc
 
         for capture in read_warc(file, MAX_FILE):
-            url = normalise(capture.url)
-            if url is None or isinstance(capture.body, DroppedError):
-                self._skip(capture.url, capture.body if url else "not a web address")
+            if isinstance(capture.body, DroppedError):
+                self._skip(capture.url or path, capture.body)
+            elif not (url := normalise(capture.url)):
+                self._skip(capture.url, "not a web address")
             elif not url.endswith("/robots.txt"):
+                times.append(capture.fetched)
                 yield url, capture.body
 
     def _add_rows(self, file: IO[bytes], name: str) -> None:
@@ -154,11 +174,16 @@ class Adder:
                 unread = f"{row.place}: {row.unread_date[:40]!r} is not one clear date"
                 self._listener(Notice(f"{unread}, so the page has none. Write YYYY-MM-DD."))
             try:
-                self._accept(import_row(self._store.record, row), "stair" not in row.fields)
+                self._accept(import_row(self._store.record, row), not row.is_export)
             except DroppedError as error:
-                self._skip(row.place, error)
+                self._skip(row.place, error, not row.is_export)
 
     def _accept(self, page_id: int, keep: bool = True) -> None:
+        self._added.add(page_id)
+        self._file(page_id, keep)
+
+    def _file(self, page_id: int, keep: bool) -> None:
+        """Give a page the tags and the topic that the user asked for."""
         record = self._store.record
         if self._tags:
             record.pages.add_tags(page_id, self._tags)
@@ -166,13 +191,14 @@ class Adder:
             record.topics.join(record.topics.ensure(self._topic).id, page_id, sources=[LISTED])
         elif keep:
             record.pages.keep(page_id)
-        self._added.add(page_id)
         if time.monotonic() - self._committed > COMMIT_SECONDS:
             record.commit()
             self._committed = time.monotonic()
             self._listener(Progress("Adding", len(self._added)))
 
-    def _skip(self, what: object, cause: object) -> None:
+    def _skip(self, what: object, cause: object, keep: bool = True) -> None:
+        if isinstance(cause, WorseCopyError):
+            self._file(cause.page_id, keep)
         self._skipped.append(Skipped(str(what), str(cause)))
 
 

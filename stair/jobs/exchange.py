@@ -1,7 +1,7 @@
 """A page as one row of an export, and the way from such a row back into a record."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -14,9 +14,21 @@ from stair.store.topics import Topic
 
 
 def export_rows(
-    record: Record, topic: Topic | None, brief: bool, listener: Listener
+    record: Record,
+    topic: Topic | None,
+    brief: bool,
+    listener: Listener,
+    urls: Sequence[str] | None = None,
 ) -> Iterator[dict[str, Any]]:
-    ids = record.topics.page_ids(topic.id) if topic else [at for at, _ in record.pages.addresses()]
+    """Of the pages at `urls`, or else the topic's, or else all."""
+    if urls is not None:
+        ids = list(filter(None, map(record.pages.find, urls)))
+    else:
+        ids = (
+            record.topics.page_ids(topic.id)
+            if topic
+            else [at for at, _ in record.pages.addresses()]
+        )
     for page_id in tracked(ids, "Exporting", listener):
         page = record.pages.get(page_id)
         row = page.as_row()
@@ -26,18 +38,22 @@ def export_rows(
 def import_row(record: Record, row: Row) -> int:
     """Store a row, with all that an export wrote of its page. Raises DroppedError."""
     page, given = row.page, row.page.url
-    if not (page.text.strip() or page.title or "stair" in row.fields):
-        raise DroppedError('no "text", "html", "snippet" or "title"')
     if url := normalise(given):
         # Rows that differ only in their fragments are sections of a page, and all are kept.
-        page = replace(page, url=url + "".join(given.partition("#")[1:]).rstrip("#"))
-    if "stair" in row.fields:
+        page = replace(
+            page, url=url.partition("#")[0] + "".join(given.partition("#")[1:]).rstrip("#")
+        )
+    if row.is_export:
         from stair.jobs.restoring import restore
 
-        return restore(record, page, row.fields["stair"])
+        return restore(record, replace(row, page=page))
+    if not (page.text.strip() or page.title or (page.tags and record.pages.find(page.url))):
+        raise DroppedError('no "text", "html", "snippet" or "title"')
+    if row.is_bookmark:
+        return record.pages.put_bookmark(page, [given])
     page_id = record.pages.put(page, row.body, aliases=[given])
-    if "tags" in row.fields:
-        others = [tag for tag in record.pages.tags(page_id) if tag.origin not in ("import", "page")]
+    if "tags" in row.fields:  # they take the place of those that an earlier row gave
+        others = [tag for tag in record.pages.tags(page_id) if tag.origin != "import"]
         record.pages.set_tags(page_id, [*page.tags, *others])
     return page_id
 

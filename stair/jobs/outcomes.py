@@ -18,6 +18,13 @@ class Added(NamedTuple):
     pages: int  # stored or updated
     skipped: tuple[Skipped, ...]
 
+    @property
+    def kept(self) -> int:
+        """How many were skipped because the index has a better copy."""
+        from stair.store.copies import EMPTY, OLDER, PLACEHOLDER
+
+        return sum(skip.cause.startswith((EMPTY, OLDER, PLACEHOLDER)) for skip in self.skipped)
+
 
 class Shown(NamedTuple):
     page: Page

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Base64Bytes, BaseModel, Field, FiniteFloat, ValidationError
 
 from stair.errors import DroppedError
-from stair.model import Body, Image, Link, Page, Tag
+from stair.extract.formats.rows import Row
+from stair.model import Image, Link, Tag
+from stair.store.copies import WorseCopyError
 from stair.store.record import Record
-from stair.store.topics import Choice, topic_name
+from stair.store.topics import Choice, Topics, topic_name
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -21,13 +23,7 @@ class _Membership(BaseModel):
     depth: Count
     sources: list[str]
     choice: Choice
-
-
-class _Body(BaseModel):
-    data: Base64Bytes
-    content_type: str
-    etag: str
-    last_modified: str
+    chosen: str = ""  # format 1 did not note when
 
 
 class _Image(BaseModel):
@@ -44,31 +40,52 @@ class _Stored(BaseModel):
     kept: bool
     topics: list[_Membership]
     links: list[Link]
-    body: _Body | None
     images: list[_Image]
 
 
-def restore(record: Record, page: Page, part: object) -> int:
+def restore(record: Record, row: Row) -> int:
     """All is checked before anything is stored, so that a bad row leaves no half of a page."""
     try:
-        stored = _Stored.model_validate(part)
+        stored = _Stored.model_validate(row.fields["stair"])
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         raise DroppedError('"stair" is not as an export writes it', field) from None
-    body = Body(**dict(stored.body)) if stored.body else None
-    page = replace(page, tags=_with_origins(page.tags, stored.tags))
-    page_id = record.pages.put(page, body, stored.links, stored.aliases)
+    page = replace(row.page, tags=_with_origins(row.page.tags, stored.tags))
+    try:
+        if row.is_bookmark:
+            page_id = record.pages.put_bookmark(page, stored.aliases)
+        else:
+            page_id = record.pages.put(page, row.body, stored.links, stored.aliases)
+    except WorseCopyError as worse:
+        _restore_rest(record, worse.page_id, stored)
+        raise
+    _restore_rest(record, page_id, stored)
+    return page_id
+
+
+def _restore_rest(record: Record, page_id: int, stored: _Stored) -> None:
     if stored.kept:
         record.pages.keep(page_id)
     for image in stored.images:
-        record.images.put(Image(**dict(image)), page_id)
+        record.images.put(record.images.get(image.url) or Image(**dict(image)), page_id)
     for place in stored.topics:
-        topic = record.topics.ensure(place.name)
-        record.topics.mark_crawled(topic.id, place.crawled)
-        record.topics.set_other_names(topic.id, place.other_names)
-        record.topics.join(topic.id, page_id, place.score, place.depth, place.sources)
-        record.topics.choose(topic.id, page_id, place.choice)
-    return page_id
+        _rejoin(record.topics, page_id, place)
+
+
+def _rejoin(topics: Topics, page_id: int, place: _Membership) -> None:
+    """Whatever has happened to the topic since the export stands."""
+    topic = topics.ensure(place.name)
+    chosen = topics.chosen(topic.id, page_id)
+    is_member = topic.name in (own["name"] for own in topics.memberships(page_id))
+    if place.crawled >= topic.crawled:
+        topics.mark_crawled(topic.id, place.crawled)
+        topics.set_other_names(topic.id, place.other_names)
+    if chosen and chosen >= place.chosen:
+        return
+    if place.crawled >= topic.crawled or not is_member:
+        topics.join(topic.id, page_id, place.score, place.depth, place.sources)
+    if place.choice or place.chosen:
+        topics.choose(topic.id, page_id, place.choice, place.chosen)
 
 
 def _with_origins(listed: tuple[Tag, ...], stored: list[Tag]) -> tuple[Tag, ...]:

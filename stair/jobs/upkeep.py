@@ -63,8 +63,7 @@ def _pages_at(record: Record, name: str) -> list[int]:
     """One page, or those that were added from a folder."""
     if page_id := record.pages.find_typed(name):
         return [page_id]
-    folder = f"{file_url(user_path(name))}/"
-    found = [page_id for page_id, url in record.pages.addresses() if url.startswith(folder)]
+    found = [page_id for page_id, _ in record.pages.under(f"{file_url(user_path(name))}/")]
     if not (found and name.strip()):
         raise NotFoundError(f"The index has no page at {name}; nothing was removed.")
     return found
@@ -94,7 +93,7 @@ def _end_topic(record: Record, name: str) -> set[int]:
 
 def _size(folder: Path) -> int:
     size = 0
-    for file in (*folder.glob("stair.*"), *folder.glob("stair.*/*")):
+    for file in (*folder.glob("stair.*"), *folder.glob("stair.*/**/*")):
         with suppress(FileNotFoundError):  # a writer has merged it away
             size += file.stat().st_size
     return size

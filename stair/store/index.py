@@ -29,6 +29,9 @@ class UnusableIndexError(StairError):
 
 
 class Note(NamedTuple):
+    """It points to the index. Replacing it swaps in another, even while readers hold the first."""
+
+    folder: str  # beside the note
     recipe: str
     record: str  # the record's identity
     revision: int
@@ -38,10 +41,10 @@ class Note(NamedTuple):
 class Index:
     """One unchanging view of the index. It is safe to share between threads."""
 
-    def __init__(self, folder: Path, note: Note) -> None:
-        self.note, self._folder = note, folder
+    def __init__(self, root: Path, note: Note) -> None:
+        self.note, self._folder = note, root / note.folder
         with failing_as_unusable():
-            self.handle = tantivy.Index.open(str(folder))
+            self.handle = tantivy.Index.open(str(self._folder))
             self.handle.config_reader("manual")
             self.schema = self.handle.schema
             self.searcher = self.handle.searcher()
@@ -73,10 +76,10 @@ class Index:
             return False
 
 
-def read_note(folder: Path, identity: str) -> Note:
+def read_note(root: Path, identity: str) -> Note:
     with failing_as_unusable():
-        note = Note(**json.loads((folder / NOTE_NAME).read_bytes()))
-    if (note.recipe, note.record) != (RECIPE, identity):
+        note = Note(**json.loads((root / NOTE_NAME).read_bytes()))
+    if (note.recipe, note.record) != (RECIPE, identity) or not str(note.folder).isalnum():
         raise UnusableIndexError("The search index is out of date. Run `stair reindex`.")
     return note
 

@@ -1,7 +1,9 @@
 """Catching the tantivy index up with the record, and making it anew."""
 
 import json
+import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import tantivy
@@ -18,19 +20,17 @@ WRITER_MEMORY = 96_000_000
 class Indexer:
     """Writes to one index. Only the holder of the write lock may have one."""
 
-    def __init__(
-        self, folder: Path, index: Index, record: Record, synonyms: Synonyms | None
-    ) -> None:
-        self._folder, self._record, self._synonyms = folder, record, synonyms
-        self._note = index.note
+    def __init__(self, index: Index, record: Record, synonyms: Synonyms | None) -> None:
+        self._record, self._synonyms = record, synonyms
+        self.note = index.note
         with failing_as_unusable():
             self._writer = index.handle.writer(WRITER_MEMORY, num_threads=1)
 
-    def catch_up(self, listener: Listener) -> None:
-        """A crash between the commit and the note only means that these pages are done again."""
-        changed = self._record.changed_since(self._note.revision)
+    def catch_up(self, listener: Listener) -> bool:
+        """Whether there was anything to do. Until the note is written, it would be done again."""
+        changed = self._record.changed_since(self.note.revision)
         if not changed:
-            return
+            return False
         with failing_as_unusable():
             for page_id, present in tracked(changed, "Indexing", listener):
                 self._writer.delete_documents_by_term("id", page_id)
@@ -38,41 +38,46 @@ class Indexer:
                     page = self._record.pages.get(page_id)
                     self._writer.add_document(document(page_id, page, self._synonyms))
             self._writer.commit()
-        scope = self._note.synonyms if self._synonyms else ""
-        self._note = self._note._replace(revision=self._record.revision(), synonyms=scope)
-        _write_note(self._folder, self._note)
+        scope = self.note.synonyms if self._synonyms else ""
+        self.note = self.note._replace(revision=self._record.revision(), synonyms=scope)
+        return True
 
     def close(self) -> None:
         with failing_as_unusable():
             self._writer.wait_merging_threads()
 
 
-def rebuild(folder: Path, record: Record, synonyms: Synonyms | None, listener: Listener) -> Note:
-    """Index the whole record beside `folder`, then swap it in. Searches go on meanwhile."""
-    fresh, stale = (folder.with_name(f"{folder.name}.{end}") for end in ("new", "old"))
-    note = Note(RECIPE, record.identity(), 0, synonyms.scope if synonyms else "")
+def rebuild(root: Path, record: Record, synonyms: Synonyms | None, listener: Listener) -> Note:
+    """Index the whole record in a new folder, then point the note at it. Searches go on."""
+    note = Note(
+        os.urandom(4).hex(), RECIPE, record.identity(), 0, synonyms.scope if synonyms else ""
+    )
+    fresh = root / note.folder
     try:
         with failing_as_unusable():
-            _remove(fresh, stale)
-            fresh.mkdir()
+            root.mkdir(0o700, exist_ok=True)
+            fresh.mkdir(0o700)
             tantivy.Index(schema(), str(fresh))
-            _write_note(fresh, note)
-            indexer = Indexer(fresh, Index(fresh, note), record, synonyms)
+            indexer = Indexer(Index(root, note), record, synonyms)
             indexer.catch_up(listener)
             indexer.close()
-            if folder.exists():
-                folder.rename(stale)
-            fresh.rename(folder)
-    finally:
-        _remove(fresh, stale)
-    return note._replace(revision=record.revision())
+    except BaseException:
+        _remove(fresh)
+        raise
+    write_note(root, indexer.note)
+    for other in set(root.iterdir()) - {fresh, root / NOTE_NAME}:
+        _remove(other)
+    return indexer.note
 
 
-def _write_note(folder: Path, note: Note) -> None:
-    with replacing(folder / NOTE_NAME) as draft:
+def write_note(root: Path, note: Note) -> None:
+    with replacing(root / NOTE_NAME) as draft:
+        draft.chmod(0o600)
         draft.write_text(json.dumps(note._asdict()), "utf-8")
 
 
-def _remove(*folders: Path) -> None:
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+def _remove(path: Path) -> None:
+    """On Windows, what a reader holds open stays until a later rebuild."""
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()

@@ -10,7 +10,8 @@ from filelock import FileLock, Timeout
 from stair.errors import BusyError, StairError
 from stair.model import now
 
-# The job of a reader who found the index behind the record. It is worth waiting for.
+# The job of a reader who found the index behind the record, or the record in an older format.
+# It is worth waiting for.
 REPAIR = "a repair"
 PATIENCE_SECONDS = 0.3
 
@@ -18,11 +19,12 @@ PATIENCE_SECONDS = 0.3
 @contextmanager
 def write_lock(folder: Path, job: str, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
     """The system frees the lock when its holder dies, however that happens."""
-    lock, holder = FileLock(folder / "stair.lock"), folder / "stair.writer"
+    lock, holder = FileLock(folder / "stair.lock", mode=0o600), folder / "stair.writer"
     try:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(0o700, parents=True, exist_ok=True)
             _acquire(lock, holder, patience)
+            holder.touch(0o600)
             holder.write_text(f"{job} (process {os.getpid()}, since {now()})", "utf-8")
         except OSError as error:
             raise StairError(

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from stair.errors import BusyError
+from stair.errors import BusyError, StairError
 from stair.model import Listener, Notice
 from stair.settings import Settings
+from stair.store import database
 from stair.store import record as records
 from stair.store.index import FOLDER_NAME, Index, UnusableIndexError, read_note
 
@@ -23,7 +24,8 @@ class Reader:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._folder = settings.index / FOLDER_NAME
+        self._home = settings.index  # or a migrated copy of it
+        self._borrowed: Path | None = None
         self._index: Index | None = None
         self._next_try = 0.0
         self._idle: list[sqlite3.Connection] = []
@@ -36,14 +38,15 @@ class Reader:
         """As `records.reading`, on a kept connection: a new one costs as much as a search."""
         folder = self._settings.index
         records.require(folder)
-        status = (folder / records.FILE_NAME).stat()
+        status = (folder / database.FILE_NAME).stat()
         version = (status.st_ino, status.st_mtime_ns)
-        with records.explained(folder):
+        with database.explained(folder):
             with self._mutex:
                 if version != self._version:
+                    self._home = records.upgraded(folder)
                     self._version = version
                     _close_all(self._idle)
-                db = self._idle.pop() if self._idle else records.connect(folder)
+                db = self._idle.pop() if self._idle else records.connect(self._home)
             try:
                 with records.snapshot(db) as record:
                     yield record
@@ -65,7 +68,9 @@ class Reader:
             if index.note.revision != revision and time.monotonic() >= self._next_try:
                 try:
                     return self.repair(listener, anew=False)
-                except BusyError:
+                except StairError as error:
+                    if not isinstance(error, BusyError):
+                        listener(Notice(f"The latest changes are not searched yet. {error}"))
                     self._next_try = time.monotonic() + RETRY_SECONDS
             return index
 
@@ -74,9 +79,9 @@ class Reader:
         from stair.store.lock import REPAIR
         from stair.store.store import Store
 
-        folder = self._settings.index
+        folder = self._home
         with self._mutex:
-            if not records.is_writable(folder):
+            if not database.is_writable(folder):
                 self._index = self._borrow(listener)
                 return self._index
             with Store.writing(folder, self._settings, REPAIR, listener, patience=0) as store:
@@ -88,9 +93,13 @@ class Reader:
             return self._open(identity)
 
     def _open(self, identity: str) -> Index:
-        note = read_note(self._folder, identity)
+        root = self._borrowed or self._home / FOLDER_NAME
+        note = read_note(root, identity)
         if self._index is None or self._index.note != note:
-            self._index = Index(self._folder, note)
+            try:
+                self._index = Index(root, note)
+            except UnusableIndexError:  # a rebuild may have just removed the note's folder
+                self._index = Index(root, read_note(root, identity))
         return self._index
 
     def _borrow(self, listener: Listener) -> Index:
@@ -98,24 +107,23 @@ class Reader:
         import shutil
         import tempfile
 
-        from stair.store.indexer import rebuild
+        from stair.store.indexer import rebuild, write_note
         from stair.store.store import load_synonyms
 
-        scratch = Path(tempfile.mkdtemp(prefix="stair-"), FOLDER_NAME)
-        weakref.finalize(self, shutil.rmtree, scratch.parent, ignore_errors=True)
-        with records.reading(self._settings.index) as record:
+        root, scratch = self._home / FOLDER_NAME, Path(tempfile.mkdtemp(prefix="stair-"))
+        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+        self._borrowed = scratch
+        with records.reading(self._home) as record:
             with suppress(UnusableIndexError, OSError):
-                scratch.mkdir()
-                for file in self._folder.glob("[!.]*"):
-                    (scratch / file.name).symlink_to(file.absolute())
-                index = Index(scratch, read_note(scratch, record.identity()))
-                if index.note.revision == record.revision():
-                    self._folder = scratch
-                    return index
+                note = read_note(root, record.identity())
+                (scratch / note.folder).mkdir()
+                for file in (root / note.folder).glob("[!.]*"):
+                    (scratch / note.folder / file.name).symlink_to(file.absolute())
+                if note.revision == record.revision():
+                    write_note(scratch, note)
+                    return Index(scratch, note)
             synonyms = load_synonyms(self._settings, listener)
-            index = Index(scratch, rebuild(scratch, record, synonyms, listener))
-        self._folder = scratch
-        return index
+            return Index(scratch, rebuild(scratch, record, synonyms, listener))
 
 
 def _close_all(connections: list[sqlite3.Connection]) -> None:

@@ -1,6 +1,7 @@
--- The record, format 1. Times are ISO 8601 in UTC, and an unknown value is ''.
+-- The record, format 2. Times are ISO 8601 in UTC, and an unknown value is ''.
 
--- 'identity' ties a tantivy index to the record that it was made from.
+-- 'identity' ties a tantivy index to the record that it was made from. 'reread' is there while a
+-- migration is unfinished, and is the id of the last page that it has done.
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE pages (
@@ -12,7 +13,7 @@ CREATE TABLE pages (
     published TEXT NOT NULL,
     site_name TEXT NOT NULL,
     licence TEXT NOT NULL,
-    fetched TEXT NOT NULL,
+    fetched TEXT NOT NULL,            -- '' for a bookmark, whose text is at most a snippet
     digest BLOB NOT NULL,             -- BLAKE2b-128 of the text
     kept INTEGER NOT NULL DEFAULT 0   -- added outside any topic, so it outlives them
 );
@@ -103,6 +104,14 @@ CREATE TABLE members (
     PRIMARY KEY (topic_id, page_id)
 ) WITHOUT ROWID;
 CREATE INDEX members_by_page ON members (page_id);
+
+-- When a page was last pinned, dropped or released, so that an older export does not undo it.
+CREATE TABLE choice_times (
+    topic_id INTEGER NOT NULL REFERENCES topics (id) ON DELETE CASCADE,
+    page_id INTEGER NOT NULL REFERENCES pages (id) ON DELETE CASCADE,
+    time TEXT NOT NULL,
+    PRIMARY KEY (page_id, topic_id)
+) WITHOUT ROWID;
 
 CREATE TABLE interests (
     key TEXT PRIMARY KEY,

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from stair.model import Listener, Notice, ignore
 from stair.settings import Settings
+from stair.store import database
 from stair.store import record as records
 from stair.store.documents import Synonyms
 from stair.store.index import FOLDER_NAME, Index, UnusableIndexError, read_note
-from stair.store.indexer import Indexer, rebuild
+from stair.store.indexer import Indexer, rebuild, write_note
 from stair.store.lock import PATIENCE_SECONDS, write_lock
 from stair.text import wordnet
 
@@ -45,10 +46,9 @@ class Store:
         was not yet committed."""
         if records.exists(folder):
             # A record of a newer format is refused before even a lock file is left beside it.
-            with records.reading(folder):
-                pass
+            records.upgraded(folder, listener)
         with write_lock(folder, job, patience):
-            records.create(folder)
+            database.create(folder)
             with records.editing(folder) as record:
                 store = cls(folder, record, settings, listener)
                 try:
@@ -63,7 +63,8 @@ class Store:
         self.record.commit()
         try:
             self._indexer = self._indexer or self._open_indexer()
-            self._indexer.catch_up(self._listener)
+            if self._indexer.catch_up(self._listener):
+                write_note(self._folder, self._indexer.note)
         except UnusableIndexError:
             self.rebuild()
 
@@ -73,7 +74,9 @@ class Store:
         rebuild(self._folder, self.record, self._synonyms, self._listener)
 
     def _start(self) -> None:
-        if not self._folder.exists():
+        try:
+            read_note(self._folder, self.record.identity())
+        except UnusableIndexError:
             self.rebuild()
 
     def _finish(self) -> None:
@@ -92,7 +95,7 @@ class Store:
             raise UnusableIndexError("The record was restored from a backup.")
         if self._synonyms and index.note.synonyms != self._synonyms.scope:
             raise UnusableIndexError("The index lacks the synonyms that can now be had.")
-        return Indexer(self._folder, index, self.record, self._synonyms)
+        return Indexer(index, self.record, self._synonyms)
 
     def _close_indexer(self) -> None:
         indexer, self._indexer = self._indexer, None

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from stair.errors import UsageError
@@ -115,9 +116,16 @@ class Topics:
         query = "DELETE FROM members WHERE topic_id = ? AND page_id = ? AND sources = json_array(?)"
         self._db.execute(query, (topic_id, page_id, source))
 
-    def choose(self, topic_id: int, page_id: int, choice: Choice) -> None:
+    def choose(self, topic_id: int, page_id: int, choice: Choice, time: str = "") -> None:
         query = "UPDATE members SET choice = ? WHERE topic_id = ? AND page_id = ?"
         self._db.execute(query, (choice, topic_id, page_id))
+        row = (topic_id, page_id, time or datetime.now(UTC).isoformat())
+        self._db.execute("INSERT OR REPLACE INTO choice_times VALUES (?, ?, ?)", row)
+
+    def chosen(self, topic_id: int, page_id: int) -> str:
+        """When the user last pinned, dropped or released the page, or ""."""
+        query = "SELECT max(time) FROM choice_times WHERE topic_id = ? AND page_id = ?"
+        return self._db.execute(query, (topic_id, page_id)).fetchone()[0] or ""
 
     def members(self, topic_id: int) -> list[Member]:
         """Best first, as the crawl judged them."""
@@ -136,9 +144,9 @@ class Topics:
         )
         return [page_id for (page_id,) in self._db.execute(query, (topic_id, source))]
 
-    def page_ids(self, topic_id: int) -> list[int]:
-        query = "SELECT page_id FROM members WHERE topic_id = ?"
-        return [page_id for (page_id,) in self._db.execute(query, (topic_id,))]
+    def page_ids(self, topic_id: int, *, dropped: bool = True) -> list[int]:
+        query = "SELECT page_id FROM members WHERE topic_id = ? AND (? OR choice != 'drop')"
+        return [page_id for (page_id,) in self._db.execute(query, (topic_id, dropped))]
 
     def size(self, topic_id: int) -> int:
         query = "SELECT count(*) FROM members WHERE topic_id = ?"
@@ -148,8 +156,9 @@ class Topics:
         """A page's topics, with all that is stored of its place in them."""
         rows = self._db.execute(
             "SELECT json_object('name', name, 'crawled', crawled, 'other_names', json(other_names),"
-            " 'depth', depth, 'sources', json(sources), 'choice', choice), score"
-            " FROM members JOIN topics ON id = topic_id WHERE page_id = ? ORDER BY key",
+            " 'depth', depth, 'sources', json(sources), 'choice', choice,"
+            " 'chosen', ifnull(time, '')), score FROM members JOIN topics ON id = members.topic_id"
+            " LEFT JOIN choice_times USING (topic_id, page_id) WHERE page_id = ? ORDER BY key",
             (page_id,),
         )
         # SQLite would round the score on its way into JSON.

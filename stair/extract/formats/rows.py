@@ -3,34 +3,26 @@
 import io
 import json
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from itertools import chain, islice
 from typing import IO, Any
 
 from stair.errors import DroppedError
+from stair.extract.formats.aligning import aligned
+from stair.extract.formats.row_fields import fact_field, page_of, text_field
+from stair.extract.result import Extracted
 from stair.files import encoding_of
-from stair.model import Body, Page, Tag
-from stair.text.analyser import LANGUAGES, guess_language
+from stair.model import Body, Page
 
 MAX_ROW = 64_000_000
-MAX_URL = 8192
 HEAD = 4_000_000  # the bytes that a file's encoding is told from
-
-# Other tools' names for the same thing.
-SPELLINGS = {
-    "url": ("url", "href", "link"),
-    "title": ("title", "name"),
-    "text": ("text", "content", "body"),
-    "snippet": ("snippet", "description"),
-    "language": ("language", "lang"),
-    "published": ("published", "date"),
-}
+FACTS = ("title", "language", "author", "published", "site_name", "licence")
 
 _WHOLE = re.compile(r"\[\s*(\{|$)|\{$")  # the first line of an array, or of an indented object
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_SCRIPT_URL = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
+_ONE_OBJECT = re.compile(r'\{"url".*\},?')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MIXED = "not in the encoding of the rest; save the file as UTF-8"
 
@@ -45,9 +37,20 @@ class Row:
     place: str  # the file and line
 
     @property
+    def is_export(self) -> bool:
+        return "stair" in self.fields
+
+    @property
+    def is_bookmark(self) -> bool:
+        """Whether it has at most a title and a snippet, not the page's own text."""
+        if self.is_export and not self.page.fetched:
+            return not self.body
+        return not (self.body or text_field(self.fields, "text").strip())
+
+    @property
     def unread_date(self) -> str:
         """A date that was given, but is none or could be either of two."""
-        return "" if self.page.published else _fact(self.fields, "published")
+        return "" if self.page.published else fact_field(self.fields, "published")
 
 
 @dataclass(frozen=True)
@@ -60,19 +63,69 @@ class BadRow:
 
 
 def read_rows(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
-    """Each row in turn, holding one at a time. A JSON array of rows is read too."""
+    """Each row in turn, holding a few at a time. A JSON array of rows is read too."""
+    rows = _given_rows(file, name)
+    for row in rows:
+        if isinstance(row, Row) and row.body:
+            yield from _with_bodies_read(chain([row], rows))
+        else:
+            yield row
+
+
+def _with_bodies_read(rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
+    from stair.extract.workers import AHEAD, outcome, read_page
+    from stair.processes import Pool
+
+    waiting: deque[tuple[Row | BadRow, Future[Extracted] | None]] = deque()
+
+    def finish(keep: int) -> Iterator[Row | BadRow]:
+        while len(waiting) > keep:
+            row, reading = waiting.popleft()
+            yield _completed(row, outcome(reading)) if isinstance(row, Row) and reading else row
+
+    with Pool() as pool:
+        for row in rows:
+            if isinstance(row, Row) and row.body:
+                waiting.append((row, read_page(pool, row.page.url, row.body, lenient=True)))
+            else:
+                waiting.append((row, None))
+            yield from finish(AHEAD)
+        yield from finish(0)
+
+
+def _completed(row: Row, found: Extracted | DroppedError) -> Row | BadRow:
+    """What a row states wins over what its body says. An export states everything."""
+    given = row.page
+    if isinstance(found, DroppedError):
+        return row if given.text or row.is_export else BadRow(row.place, str(found))
+    page = aligned(given if given.text else replace(given, text=found.page.text), found.page)
+    if not row.is_export:
+        read = {name: getattr(found.page, name) for name in FACTS if not getattr(given, name)}
+        page = replace(page, tags=(*given.tags, *found.page.tags), **read)
+    return replace(row, page=page)
+
+
+def _given_rows(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
     buffered = io.BufferedReader(file, HEAD)  # type: ignore[type-var]
     try:
         encoding = encoding_of(buffered.peek(HEAD))
     except UnicodeError as error:
         yield BadRow(name, f"{error}; save it as UTF-8")
         return
-    lines = ((number, line) for number, line in _lines(buffered, encoding) if line)
-    for count, (number, line) in enumerate(lines):
+    lines: Iterator[tuple[int, str]] = (
+        (number, line) for number, line in _lines(buffered, encoding) if line
+    )
+    opening = list(islice(lines, 2))
+    lines, texts = chain(opening, lines), [line for _, line in opening]
+    if texts[1:] and texts[0] == "[" and _ONE_OBJECT.fullmatch(texts[1]):
+        # An array with a row on each line is read a row at a time, and so has no limit.
+        lines = ((number, line) for number, line in lines if line not in ("[", "]"))
+    elif texts and _WHOLE.match(texts[0]):
+        yield from _whole(lines, name)
+        return
+    for number, line in lines:
         place = f"{name} line {number}"
-        if count == 0 and _WHOLE.match(line):
-            yield from _whole(line, lines, name)
-        elif len(line) > MAX_ROW:
+        if len(line) > MAX_ROW:
             yield BadRow(place, f"longer than the limit of {MAX_ROW:,} characters")
         else:
             yield _parsed_row(line, place)
@@ -88,8 +141,8 @@ def _lines(file: IO[bytes], encoding: str) -> Iterator[tuple[int, str]]:
         yield number, line if len(line) > MAX_ROW else line.strip().lstrip("\ufeff")
 
 
-def _whole(first: str, lines: Iterator[tuple[int, str]], name: str) -> Iterator[Row | BadRow]:
-    parts, size = [first], len(first)
+def _whole(lines: Iterator[tuple[int, str]], name: str) -> Iterator[Row | BadRow]:
+    parts, size = [], 0
     for _, line in lines:
         parts.append(line)
         if (size := size + len(line)) > MAX_ROW:
@@ -123,96 +176,6 @@ def _row(value: object, place: str) -> Row | BadRow:
         return BadRow(place, 'not an object such as {"url": ..., "title": ..., "text": ...}')
     fields = {key.strip().lower(): item for key, item in value.items()}
     try:
-        return Row(*_page(fields), fields, place)
+        return Row(*page_of(fields), fields, place)
     except DroppedError as error:
         return BadRow(place, str(error))
-
-
-def _page(fields: Mapping[str, Any]) -> tuple[Page, Body | None]:
-    url, html = _url(fields), _text(fields, "html")
-    given = {name: _fact(fields, name) for name in ("author", "site_name", "licence")}
-    given |= {
-        "title": " ".join(_text(fields, "title").split()),
-        "text": _text(fields, "text") or ("" if html else _text(fields, "snippet")),
-        "language": _language(_fact(fields, "language")),
-        "published": _date(_fact(fields, "published")),
-        "fetched": _fact(fields, "fetched") if _ISO_DAY.match(_fact(fields, "fetched")) else "",
-    }
-    page, body = Page(url), None
-    if html:
-        from stair.extract.page import extract
-
-        body = Body(html.encode(), "text/html; charset=utf-8")
-        page = replace(extract(url, body, lenient=True).page, url=url)
-    elif not given["language"] and fields.get("language") != "":
-        given["language"] = guess_language(given["text"])
-    stated: dict[str, Any] = {name: value for name, value in given.items() if value}
-    return replace(page, tags=(*_tags(fields), *page.tags), **stated), body
-
-
-def _url(fields: Mapping[str, Any]) -> str:
-    url = _text(fields, "url").strip()
-    if not url:
-        raise DroppedError('no "url"')
-    if len(url) > MAX_URL or _SCRIPT_URL.match(url) or re.search(r"[\x00-\x1f]", url):
-        raise DroppedError("not the address of a page", url[:60])
-    return url
-
-
-def _text(fields: Mapping[str, Any], name: str) -> str:
-    for key in SPELLINGS.get(name, (name,)):
-        if (value := fields.get(key)) not in (None, ""):
-            return _string(value, key)
-    return ""
-
-
-def _string(value: object, key: str) -> str:
-    if isinstance(value, dict | list):
-        raise DroppedError(f'"{key}" is not a string')
-    text = str(value)
-    # JSON can spell half of a character, which UTF-8 cannot store.
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _fact(fields: Mapping[str, Any], name: str) -> str:
-    """A fact that is not plain text is not worth losing the page for."""
-    try:
-        return _text(fields, name).strip()
-    except DroppedError:
-        return ""
-
-
-def _language(text: str) -> str:
-    code = re.split("[-_]", text.lower())[0]
-    named = (known for known, name in LANGUAGES.items() if name == code)
-    return code if len(code) == 2 else next(named, "")
-
-
-def _date(text: str) -> str:
-    """Empty unless it reads as the same day with the day first and with the month first."""
-    with suppress(ValueError, OverflowError, OSError):
-        if _ISO_DAY.match(text):
-            return date.fromisoformat(text[:10]).isoformat()
-        if re.fullmatch(r"\d{9,13}(\.\d*)?", text):  # seconds or milliseconds since 1970
-            seconds = float(text) / (1000 if float(text) > 1e11 else 1)
-            return datetime.fromtimestamp(seconds, UTC).date().isoformat()
-        if re.search(r"\d{4}", text):
-            from dateutil.parser import parse
-
-            orders = (False,) if text[:4].isdecimal() else (False, True)
-            first_day = datetime(2000, 1, 1)
-            days = {
-                parse(text[:100], default=first_day, ignoretz=True, dayfirst=order)
-                for order in orders
-            }
-            return days.pop().date().isoformat() if len(days) == 1 else ""
-    return ""
-
-
-def _tags(fields: Mapping[str, Any]) -> list[Tag]:
-    names = fields.get("tags") or []
-    if isinstance(names, str):
-        names = re.split(r"[,;|]", names)
-    if not isinstance(names, list):
-        raise DroppedError('"tags" is not a list')
-    return [Tag(_string(name, "tags").strip(), "import") for name in names if name is not None]

@@ -6,6 +6,7 @@ from typing import IO, Any, NamedTuple
 from warcio.archiveiterator import ArchiveIterator
 
 from stair.errors import DroppedError
+from stair.extract.formats.row_fields import utc_time
 from stair.model import Body
 
 
@@ -14,19 +15,18 @@ class Capture(NamedTuple):
 
     url: str
     body: Body | DroppedError
+    fetched: str = ""
 
 
 def read_warc(file: IO[bytes], max_bytes: int) -> Iterator[Capture]:
-    """Raises DroppedError where the file itself is broken, after the captures before that."""
+    """Where the file itself is broken, the last capture says so, and has no address."""
     try:
         for record in ArchiveIterator(file):
             url = record.rec_headers.get_header("WARC-Target-URI") or ""
             if record.rec_type in ("response", "resource") and url.startswith("http"):
                 yield _capture(url, record, max_bytes)
-    except OSError:
-        raise
     except Exception as error:  # warcio's errors share no narrower base
-        raise DroppedError("not a whole WARC file", str(error)[:80]) from None
+        yield Capture("", DroppedError("not a whole WARC file", str(error)[:80]))
 
 
 def _capture(url: str, record: Any, max_bytes: int) -> Capture:
@@ -41,4 +41,5 @@ def _capture(url: str, record: Any, max_bytes: int) -> Capture:
     if record.length and record.raw_stream.tell() < record.length:
         return Capture(url, DroppedError("cut short"))
     names = ("Content-Type", "ETag", "Last-Modified")
-    return Capture(url, Body(data, *(headers.get_header(name, "") for name in names)))
+    body = Body(data, *(headers.get_header(name, "") for name in names))
+    return Capture(url, body, utc_time(record.rec_headers.get_header("WARC-Date", "")))

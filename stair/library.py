@@ -82,10 +82,15 @@ class Library:
             return result, self._report(Path(path), report, topic, query, pool)
 
     def query(
-        self, text: str = "", options: SearchOptions = SearchOptions(), *, topic: str | None = None
+        self,
+        text: str = "",
+        options: SearchOptions = SearchOptions(),
+        *,
+        topic: str | None = None,
+        urls: Sequence[str] = (),
     ) -> Results:
-        """Search the index, or one topic. A topic with no text gives its own ranking."""
-        return self._searches.query(text, topic, options, self._listener)
+        """Search the index, a topic or some `urls`. A topic with no text gives its own ranking."""
+        return self._searches.query(text, topic, options, self._listener, _listed(urls))
 
     def ask(self, question: str, *, topic: str | None = None, words: int = ANSWER_WORDS) -> Answer:
         """The passages that answer, the best first. There are none if nothing bears on it."""

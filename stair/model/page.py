@@ -22,6 +22,7 @@ class Link(NamedTuple):
     anchor: str = ""
     context: str = ""  # the words on either side of the anchor
     in_body: bool = True  # within the main text, not the menus around it
+    other_anchors: str = ""  # of the page's later links to the same address, a line for each
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,14 @@ from stair.jobs import topics
 from stair.jobs.outcomes import Added, Check, Digested, Shown, Status
 from stair.jobs.searching import Searches
 from stair.model import Image, Listener, ignore
-from stair.options import CrawlOptions, ReportOptions, SearchOptions, check_choice
+from stair.options import (
+    MAX_HITS,
+    CrawlOptions,
+    Ranking,
+    ReportOptions,
+    SearchOptions,
+    check_choice,
+)
 from stair.search.results import ANSWER_WORDS, Answer, Results
 from stair.settings import Settings
 from stair.store import record as records
@@ -51,6 +58,7 @@ class Library:
         self.settings = settings if index is None else replace(settings, index=user_path(index))
         self._listener = listener
         self._searches = Searches(self.settings)
+        records.upgrade_if_old(self.settings.index, listener)
 
     def crawl(
         self,
@@ -206,13 +214,29 @@ class Library:
         with self._writing("a change of tags") as store:
             return untag(store.record, tag, list(map(str, urls)))
 
-    def export(self, *, topic: str | None = None, brief: bool = False) -> Iterator[dict[str, Any]]:
-        """A row for each page, which `add` reads back whole. `brief` leaves out the bodies."""
+    def export(
+        self,
+        *,
+        topic: str | None = None,
+        query: str | None = None,
+        n: int | None = None,
+        brief: bool = False,
+    ) -> Iterator[dict[str, Any]]:
+        """A row for each page, which `add` reads back whole. `brief` leaves out the bodies.
+
+        With a `query` or `n`, the pages are those of a search or a topic's ranking, best first.
+        """
         from stair.jobs.exchange import export_rows
 
         with self._reading() as record:
             chosen = None if topic is None else topics.find_topic(record, topic)
-            yield from export_rows(record, chosen, brief, self._listener)
+            urls = None
+            if query is not None or n is not None:
+                name, most = chosen.name if chosen else "", n or MAX_HITS
+                found = self._searches.find(query or "", name, most, Ranking(), self._listener)
+                if not (urls := [item.page.url for item in found.ranked[:most]]):
+                    raise NotFoundError("No page matches, so there is nothing to export.")
+            yield from export_rows(record, chosen, brief, self._listener, urls)
 
     def reindex(self) -> int:
         """Make the search index anew from the record, and give the number of pages."""

@@ -51,7 +51,10 @@ def grouping_shape(grouping: Grouping) -> Shape:
 
 
 def report_shape(report: Report) -> Shape:
-    return asdict(report) | {"path": str(report.path)}
+    shape = asdict(report) | {"path": str(report.path)}
+    if report.opinions is None:
+        del shape["opinions"]
+    return shape
 
 
 def shown_shape(shown: Shown) -> Shape:

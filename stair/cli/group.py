@@ -10,6 +10,7 @@ from stair.cli import options as shared
 from stair.cli.output import fail, notify, print_json
 from stair.cli.tree import print_groups
 from stair.errors import StairError, UsageError
+from stair.files import check_replaceable
 from stair.shapes import grouping_shape
 from stair.text.wording import counted
 
@@ -28,6 +29,7 @@ def group(
     html: Annotated[
         Path | None, Option("--html", metavar="FILE", help="Write the groups as a page of links.")
     ] = None,
+    overwrite: shared.Overwrite = False,
     as_json: shared.Json = False,
 ) -> None:
     """Group any engine's results, or any pages, by meaning. No index is needed.
@@ -40,6 +42,8 @@ def group(
 
     if html and html.resolve() == file.resolve():
         raise UsageError(f"--html would overwrite {file}. Name another file.")
+    if html:
+        check_replaceable(html, html_page.is_groups_page, overwrite)
     results = _read(file)
     for bad in results.first_bad_rows:
         notify(bad)

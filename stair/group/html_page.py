@@ -7,6 +7,14 @@ from stair.files import replacing, templates_folder
 from stair.model import Grouping
 
 LINKED_SCHEMES = ("http://", "https://", "file:")
+_MARKS = ("default-src 'none'; style-src 'unsafe-inline'", "</h1>\n<nav>\n<ul>\n")
+
+
+def is_groups_page(path: Path) -> bool:
+    """Whether `write_groups` wrote it, in this release or the first."""
+    with path.open(encoding="utf-8") as file:
+        opening = file.read(20_000)
+    return all(mark in opening for mark in _MARKS)
 
 
 def write_groups(path: Path, grouping: Grouping, titles: Mapping[str, str], query: str) -> None:

@@ -6,7 +6,7 @@ from stair.errors import StairError
 from stair.jobs.outcomes import Check
 from stair.model import Listener
 from stair.processes import Pool
-from stair.report.checks import check_fonts, check_pango
+from stair.report.pdf.checks import check_fonts, check_pango
 from stair.settings import Settings
 from stair.store import record as records
 from stair.store.reader import Reader

@@ -16,11 +16,11 @@ from hashlib import blake2b
 from pathlib import Path
 
 from stair.errors import DroppedError
-from stair.extract.formats.aligning import aligned
 from stair.extract.result import Extracted
 from stair.extract.workers import extract_all
 from stair.files import cache_folder
 from stair.model import Body, Listener, Notice, Page, Progress
+from stair.model.aligning import aligned
 from stair.store.database import FILE_NAME, FORMAT, connect_as_is, format_of, is_current
 from stair.store.lock import REPAIR, write_lock
 from stair.store.pages import Pages

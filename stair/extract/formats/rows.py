@@ -11,11 +11,11 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from stair.errors import DroppedError
-from stair.extract.formats.aligning import aligned
-from stair.extract.formats.row_fields import fact_field, page_of, text_field
+from stair.extract.formats.rows_fields import fact_field, page_of, text_field
 from stair.extract.result import Extracted
 from stair.files import encoding_of
 from stair.model import Body, Page
+from stair.model.aligning import aligned
 
 MAX_ROW = 64_000_000
 HEAD = 4_000_000  # the bytes that a file's encoding is told from

@@ -6,7 +6,7 @@ from typing import IO, Any, NamedTuple
 from warcio.archiveiterator import ArchiveIterator
 
 from stair.errors import DroppedError
-from stair.extract.formats.row_fields import utc_time
+from stair.extract.formats.rows_fields import utc_time
 from stair.model import Body
 
 

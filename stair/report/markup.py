@@ -149,8 +149,7 @@ class HtmlWriter:
 
     def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
         """`columns` is the markup of a colgroup."""
-        spans = sorted(block.spans, key=_start)
-        rows = ["".join(self._cell(block, spans, cell) for cell in row) for row in block.rows]
+        rows = ["".join(self._cell(block, cell) for cell in row) for row in block.rows]
         rows = [f"<tr>{row}</tr>" for row in rows]
         caption = element("caption", _text(block.label)) if block.label else ""
         # A head is repeated on each page.
@@ -159,11 +158,9 @@ class HtmlWriter:
         body = element("tbody", "".join(rows))
         return element("table", caption + columns + head + body, attributes)
 
-    def _cell(self, table: Block, spans: list[Span], cell: Cell) -> str:
-        first = bisect_left(spans, cell.start, key=_start)
-        own = spans[first : bisect_right(spans, cell.end, key=_start)]
+    def _cell(self, table: Block, cell: Cell) -> str:
         reach = {"colspan": cell.columns, "rowspan": cell.rows}
-        content = self._marked(table.text, cell.start, cell.end, own)
+        content = self._marked(table.text, cell.start, cell.end, cell_spans(table, cell))
         wide = {name: count for name, count in reach.items() if count > 1}
         return element("th" if cell.header else "td", content, wide)
 
@@ -224,6 +221,11 @@ def nested(spans: Sequence[Span], at: int, end: int) -> Iterator[tuple[Span, Seq
             place += 1
         yield span, spans[first:place]
         at = span.end
+
+
+def cell_spans(table: Block, cell: Cell) -> Sequence[Span]:
+    first = bisect_left(table.spans, cell.start, key=_start)
+    return table.spans[first : bisect_right(table.spans, cell.end, key=_start)]
 
 
 class _Containers:

@@ -66,6 +66,15 @@ def byline(page: Page, book: Edition) -> str:
     return " · ".join(filter(None, dict.fromkeys(credits)))
 
 
+def counts(book: Edition) -> str:
+    say = book.say
+    articles = say.count(len(book.articles), "article")
+    if book.sites:
+        articles = say("from_sites", articles=articles, sites=say.count(book.sites, "site"))
+    chosen = say("chosen_from", pages=say.count(book.considered, "page"))
+    return f"{articles} · {chosen} · {say.day(book.date)}"
+
+
 @cache
 def _environment() -> "jinja2.Environment":
     import jinja2
@@ -80,6 +89,7 @@ def _environment() -> "jinja2.Environment":
     )
     environment.filters |= {
         "byline": byline,
+        "counts": counts,
         "direction": direction,
         "href": public_link,
         "readable": readable,

@@ -81,13 +81,14 @@ class Library:
         stop: Event | None = None,
     ) -> tuple[CrawlResult, Report]:
         """As `crawl` and then `report`, but the report is checked before anything is fetched."""
-        from stair.report.write import ready_to_write
+        from stair.report.write.formats import ready_to_write
 
         with ready_to_write(Path(path), report) as pool:
             result = self._crawl(topic, options, report.n, stop, pool)
             if not result.pages:
                 raise NotFoundError("The crawl was stopped before it had a page to print.")
-            return result, self._report(Path(path), report, topic, query, pool)
+            book = self.book(report, topic=topic, query=query)
+            return result, self._write(Path(path), book, report, pool)
 
     def query(
         self,
@@ -111,16 +112,22 @@ class Library:
         *,
         topic: str | None = None,
         query: str | None = None,
+        urls: Sequence[str] = (),
     ) -> Report:
-        """Write a book as .pdf, .html or .epub, of a topic or a search.
+        """Write the `book` as .pdf, .html, .epub or .md.
 
-        With neither, it takes the topic that the file's name matches, else the one crawled last.
+        With no topic or query, it takes the topic that the file's name points to, else the one
+        crawled last.
         """
-        from stair.report.write import ready_to_write
+        from stair.report.write.formats import ready_to_write
 
         records.require(self.settings.index)
         with ready_to_write(Path(path), options) as pool:
-            return self._report(Path(path), options, topic, query, pool)
+            if topic is None and query is None:
+                with self._reading() as record:
+                    topic = topics.topic_for_file(record, Path(path), self._listener).name
+            book = self.book(options, topic=topic, query=query, urls=urls)
+            return self._write(Path(path), book, options, pool)
 
     def book(
         self,
@@ -130,7 +137,7 @@ class Library:
         query: str | None = None,
         urls: Sequence[str] = (),
     ) -> Book:
-        """What `report` would print. With `urls`, exactly those pages, under the query's name."""
+        """The passages on a topic or a search. With `urls`, of exactly those pages."""
         from stair.jobs import books
 
         with self._reading() as record:
@@ -341,16 +348,11 @@ class Library:
         self._embed()
         return result
 
-    def _report(
-        self, path: Path, options: ReportOptions, topic: str | None, query: str | None, pool: Pool
-    ) -> Report:
-        from stair.jobs.reporting import Printer
+    def _write(self, path: Path, book: Book, options: ReportOptions, pool: Pool) -> Report:
+        from stair.jobs.reporting import write_book
 
         with self._reading() as record:
-            printer = Printer(path, options, record, self.settings, self._listener, pool)
-            if query is None:
-                return printer.topic(topic)
-            return printer.search(self._searches, query, topic)
+            return write_book(path, book, options, record, self._listener, pool)
 
     def _embed(self) -> None:
         if self.settings.semantic:

@@ -29,16 +29,23 @@ STRANGENESS_COST = 1.1
 def choose(
     ranked: Sequence[Ranked], n: int, *, query: str = "", pinned: Collection[str] = ()
 ) -> list[Ranked]:
-    """At most `n` pages, in the ranking's order. `pinned` URLs are taken first."""
-    distinct: list[Ranked] = []
+    """`n` pages, or all that are `pinned` if those are more, in the ranking's order."""
+    pages = distinct(ranked, REACH * n + SPARE, pinned)
+    n = max(n, sum(item.page.url in pinned for item in pages))
+    return (
+        pages if len(pages) <= n else [pages[at] for at in sorted(_varied(pages, n, query, pinned))]
+    )
+
+
+def distinct(ranked: Sequence[Ranked], n: int, pinned: Collection[str] = ()) -> list[Ranked]:
+    """About the best `n` and the `pinned` ones, with their copies folded into them."""
+    pages: list[Ranked] = []
     seen = 0
-    while len(distinct) < n and seen < len(ranked):
-        seen = max(REACH * n + SPARE, 2 * seen)
+    while 2 * len(pages) <= n and seen < len(ranked):
+        seen = max(n, 2 * seen)
         beyond = [item for item in ranked[seen:] if item.page.url in pinned]
-        distinct = _folded([*ranked[:seen], *beyond], pinned)
-    if len(distinct) <= n:
-        return distinct
-    return [distinct[at] for at in sorted(_varied(distinct, n, query, pinned))]
+        pages = _folded([*ranked[:seen], *beyond], pinned)
+    return pages
 
 
 def _folded(ranked: Sequence[Ranked], pinned: Collection[str]) -> list[Ranked]:

@@ -1,6 +1,8 @@
 """The book on a topic or a search: which pages it may draw on, and which it must."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache
 
 from stair.errors import NotFoundError
 from stair.jobs.searching import Searches
@@ -8,14 +10,19 @@ from stair.jobs.topics import LISTED, find_topic, grouping_of, ranking_of
 from stair.model import Listener, Ranked, Score
 from stair.model.book import Book
 from stair.options import ReportOptions
-from stair.report.select.book import select
+from stair.relevance.subject import Subject
+from stair.report.select.book import Sources, select
+from stair.report.select.scope import scope_of
 from stair.settings import Settings
 from stair.store.record import Record
 from stair.store.topics import Topic
+from stair.text import wordnet
+from stair.text.chatter import subject_of
 
 # How many of a search's hits are looked at for each article, and for even the fewest.
 HITS_PER_ARTICLE = 3
-FEWEST_HITS = 30
+FEWEST_HITS = 40
+JUDGED = 40  # the best pages, which show how broad the topic is
 
 
 def topic_book(record: Record, topic: Topic, options: ReportOptions, settings: Settings) -> Book:
@@ -29,6 +36,7 @@ def topic_book(record: Record, topic: Topic, options: ReportOptions, settings: S
         considered=len(members),
         pinned={member.url for member in members if member.choice == "pin"},
         listed=set(map(record.pages.url, record.topics.given_by(topic.id, LISTED))),
+        other_names=record.topics.other_names(topic.id),
     )
 
 
@@ -67,19 +75,27 @@ def book_of(
     considered: int,
     pinned: Collection[str] = (),
     listed: Collection[str] = (),
+    other_names: Sequence[str] = (),
 ) -> Book:
     """`pinned` pages are always printed, and `listed` ones as far as `options.n` allows."""
-    if not ranked:
+    words = wordnet.load(settings) if options.ranking.synonyms else None
+    names = [subject, *other_names]
+    pages = [item.page for item in ranked[:JUDGED]]
+    scope = scope_of(subject_of(subject), pages, cache(lambda code: Subject(names, code, words)))
+    book = select(
+        subject,
+        scope,
+        Sources(ranked, considered, pinned, listed),
+        options,
+        lambda chosen: grouping_of(chosen, scope.asked, options.method, record, settings),
+    )
+    if book is None:
         raise NotFoundError(
             f'No stored page is about "{subject}", so there is nothing to print.'
             " Try other words, or crawl from other seeds."
         )
-    return select(
-        subject,
-        ranked,
-        options,
-        lambda chosen: grouping_of(chosen, subject, options.method, record, settings),
-        considered=considered,
-        pinned=pinned,
-        listed=listed,
-    )
+    if options.opinions:
+        from stair.report.select.opinions import opinions
+
+        return replace(book, opinions=opinions(scope.asked, [item.page for item in ranked]))
+    return book

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from stair.errors import NotFoundError
+from stair.errors import NotFoundError, UsageError
 from stair.model import Grouping, Listener, Notice, Ranked, Score
 from stair.options import MAX_ARTICLES, Method, Ranking
 from stair.settings import Settings
@@ -41,16 +41,32 @@ def no_such_topic(name: str | None, topics: list[Topic]) -> NotFoundError:
 
 
 def topic_for_file(record: Record, path: Path, listener: Listener) -> Topic:
-    """The topic that shares the most of a file's name, else the one crawled last."""
-    words, latest = set(analyser().terms(path.stem)), find_topic(record, None)
-    topic = max(
-        record.topics.all(),
-        key=lambda topic: (len(words & _terms(topic)), words == _terms(topic)),
-    )
-    matched = topic != latest or words & _terms(topic)
-    why = "which the file's name matches" if matched else "which was crawled last"
+    """The topic that a file's name points to or, if it has no word of any, the one crawled last."""
+    words = set(analyser().terms(path.stem))
+    sharing = [topic for topic in record.topics.all() if words & _terms(topic)]
+    topic = _pointed_to(words, sharing) if sharing else find_topic(record, None)
+    if topic is None:
+        known = " or ".join(f'"{topic.name}"' for topic in sharing[:10])
+        raise UsageError(f"The name {path.name} only half matches {known}. Choose with --topic.")
+    why = "which the file's name matches" if sharing else "which was crawled last"
     listener(Notice(f'Reporting on the topic "{topic.name}", {why}.'))
     return topic
+
+
+def _pointed_to(words: set[str], topics: list[Topic]) -> Topic | None:
+    """The one with just these words, or the fullest within them, or the only one that has them."""
+    from stair.text.chatter import subject_of
+
+    within = [topic for topic in topics if set(analyser().terms(subject_of(topic.name))) <= words]
+    most = max((len(_terms(topic) & words) for topic in within), default=0)
+    for fitting in (
+        [topic for topic in topics if _terms(topic) == words][:1],
+        [topic for topic in topics if words <= _terms(topic)],
+        [topic for topic in within if len(_terms(topic) & words) == most],
+    ):
+        if fitting:
+            return None if fitting[1:] else fitting[0]
+    return None
 
 
 def find_page(record: Record, url: str) -> int:

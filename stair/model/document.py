@@ -83,9 +83,7 @@ class Block(NamedTuple):
     @property
     def is_prose(self) -> bool:
         """Whether it is running text, and not a label, a credit or an entry in a list."""
-        text = self.text.rstrip(_CLOSERS)
-        is_long = len(text.encode()) >= SHORTEST_PROSE
-        return self.kind in ("paragraph", "item") and is_long and text.endswith(_STOPS)
+        return self.kind in ("paragraph", "item") and is_prose(self.text)
 
     def part(self, start: int, end: int) -> "Block":
         """Some of its sentences, with their marks."""
@@ -146,6 +144,10 @@ class Document:
         if not structure:
             return cls.of_lines(text)
         return cls(tuple(_unpacked(text, json.loads(zlib.decompress(structure)))))
+
+
+def is_prose(text: str) -> bool:
+    return len(text.encode()) >= SHORTEST_PROSE and text.rstrip(_CLOSERS).endswith(_STOPS)
 
 
 def _is_searched(block: Block) -> bool:

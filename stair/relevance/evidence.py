@@ -2,31 +2,32 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from stair.model import Page
-from stair.relevance.subject import Subject
+from stair.model.document import is_prose
+from stair.relevance.subject import Subject, classes_of
 from stair.relevance.tfidf import tag_cosine
 
-PROSE_LINE = 80  # characters; shorter lines are headings, cells and items
 OPENING_WORDS = 35
 DEFINING_WORDS = 14
 
 K1, B, USUAL_LENGTH = 1.2, 0.75, 1_000  # BM25's, with the length in terms
 OFTEN = 15  # naming the subject so many times earns half of `phrase`
-LIFE_PRONOUNS = 6  # so many near its start make a page a life story
+KIND_WORDS = 8  # of those, the ones that say what kind of thing it is
+BORNE_OUT = 0.4  # the share of a sense's own words that show a page to be about that sense
+INTRODUCED = 0.6
 ANY_KIND = 0.5
 BEFORE_DASH = 0.8  # what a name is worth when a subtitle follows it
 
 STUB = 300  # characters of prose that give a page half of its substance
 STUFFED = 0.12  # about one honest page in 200 comes above this, and most of those are lists
 
-_SENTENCE_END = re.compile(r"[.!?।؟](?: |$)|[。！？]")
 _DIVISION = re.compile(r"^(?:Part|Chapter|Section|Appendix) [\dA-Z.]+[.:] ")
 _DASH = re.compile(" [-–—] ")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _IS_A = re.compile(r" (?:is|are|was|were) ([^.]*)")
-_HE_OR_SHE = re.compile(r" (?:[Hh]e|[Hh]is|[Ss]he|[Hh]er) ")
 
 
 class Evidence(NamedTuple):
@@ -39,7 +40,12 @@ class Evidence(NamedTuple):
     phrase: float  # the text names the subject again and again
     wordnet: float  # WordNet describes the title in the subject's words
     definition: float  # "X is a ...", of a kind that belongs to the subject
-    kind: float  # a life story has more than ANY_KIND if the subject is people, else less
+    kind: float  # above ANY_KIND if it defines the subject's kind of thing, below if another
+
+    @property
+    def belongs(self) -> bool:
+        """Whether the page introduces itself as the subject, or as a part or instance of it."""
+        return max(self.opening, self.wordnet, self.definition) > INTRODUCED
 
 
 class Reading(NamedTuple):
@@ -51,19 +57,19 @@ class Reading(NamedTuple):
 
 
 def read(
-    page: Page, characters: int, subject: Subject, interests: Subject
+    page: Page, characters: int, subject: Subject, interests: Subject | None = None
 ) -> tuple[Counter[str], Reading]:
     """The terms of the page's beginning, and what they say."""
     text, title = page.text[:characters], subject.analyse(page.title)
     terms = title + subject.analyse(text)
     counts = Counter(terms)
     named = 0 if subject.terms.isdisjoint(counts) else subject.times_named(terms)
-    prose = [
-        line for line in text.split("\n") if len(line) > PROSE_LINE and _SENTENCE_END.search(line)
-    ]
+    prose = list(filter(is_prose, text.split("\n")))
     lead = (" ".join(prose[:2]) or text)[:600]
     mentions = _mentions(counts, len(terms), subject)
-    described, defined = subject.cover(subject.describe(page.title)), _definition(lead, subject)
+    description, defining = subject.describe(page.title), _defining_words(lead)
+    described = subject.cover(description) * _borne_out(description, title, counts)
+    defined = _definition(defining, subject)
     evidence = Evidence(
         name=_named(page.title, subject),
         title=subject.within(title),
@@ -72,7 +78,7 @@ def read(
         phrase=named / (named + OFTEN),
         wordnet=described,
         definition=defined,
-        kind=_kind(text, subject, tie=max(mentions, described, defined)),
+        kind=_kind(defining, description, subject, tie=max(mentions, described, defined)),
     )
     written = sum(map(len, prose))
     substance = written / (written + STUB + (len(text) - written) / 10)
@@ -80,7 +86,7 @@ def read(
     tags = tag_cosine(subject.query, page)
     if tags and honesty < 0.5:  # a page that stuffs its text stuffs its keywords too
         tags = 0.0
-    interest = _mentions(counts, len(terms), interests)
+    interest = _mentions(counts, len(terms), interests) if interests else 0.0
     return counts, Reading(evidence, tags, interest, substance, honesty)
 
 
@@ -96,27 +102,41 @@ def _mentions(counts: Counter[str], length: int, subject: Subject) -> float:
     return subject.cover({term: counts[term] / (counts[term] + half) for term in subject.terms})
 
 
-def _definition(lead: str, subject: Subject) -> float:
-    """A page that begins "Albatrosses are large seabirds" is about birds."""
+def _borne_out(description: Mapping[str, float], title: list[str], counts: Counter[str]) -> float:
+    """WordNet's python is a snake, which a page on programming gives no sign of."""
+    nearest = max(description.values(), default=0)
+    own = [term for term, weight in description.items() if weight == nearest and term not in title]
+    return min(1, sum(term in counts for term in own) / (BORNE_OUT * len(own))) if own else 0.0
+
+
+def _defining_words(lead: str) -> list[str]:
     is_a = _IS_A.search(_BRACKETS.sub("", lead))
-    words = _first_words(is_a[1], DEFINING_WORDS) if is_a else ""
-    found = dict.fromkeys(subject.analyse(words), 1.0)
-    for kinds in map(subject.kinds, words.split()):
+    return is_a[1].split()[:DEFINING_WORDS] if is_a else []
+
+
+def _definition(words: list[str], subject: Subject) -> float:
+    """A page that begins "Albatrosses are large seabirds" is about birds."""
+    found = dict.fromkeys(subject.analyse(" ".join(words)), 1.0)
+    for kinds in map(subject.kinds, words):
         for term in kinds.keys() & subject.terms:
             found[term] = max(found.get(term, 0), kinds[term])
     return subject.cover(found)
 
 
-def _kind(text: str, subject: Subject, tie: float) -> float:
-    """By their words alone, Kepler would pass for astronomy and a steam engine for an inventor.
+def _kind(
+    defining: list[str], description: Mapping[str, float], subject: Subject, tie: float
+) -> float:
+    """By their words alone, a steam engine would pass for an inventor and a zoo for a mammal.
 
-    Other pages lose nothing when the subject seems to be people, since "servers" may not be.
-    A life gains only if it has some other `tie` to the subject.
+    A page of the right kind gains only if it has some other `tie` to the subject.
     """
-    if subject.is_people is None:
-        return ANY_KIND
-    life = min(1, len(_HE_OR_SHE.findall(text[:3000])) / LIFE_PRONOUNS)
-    return ANY_KIND * (1 + life * (min(1, 3 * tie) if subject.is_people else -1))
+    named = [
+        classes[0] for word in defining[:KIND_WORDS] if (classes := classes_of(subject.kinds(word)))
+    ]
+    classes = {*named[:2], *classes_of(description)}
+    if not classes.isdisjoint(subject.classes):
+        return ANY_KIND * (1 + min(1, 3 * tie))
+    return ANY_KIND if classes.isdisjoint(subject.other_classes) else 0.0
 
 
 def _honesty(counts: Counter[str], length: int, subject: Subject, substance: float) -> float:

@@ -5,11 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from stair.text.analyser import analyser
+from stair.text.chatter import subject_of
 from stair.text.wordnet import WordNet
 
 SYNONYM = 0.7  # beside the word itself
 PART = 0.85  # a page on "food and agriculture" need only be about one of the two
 MAX_NAMES = 50
+# WordNet's broadest kinds of thing, as terms.
+PEOPLE = "person"
+CLASSES = (PEOPLE, "anim", "plant", "locat", "artifact", "substanc")
+SURE_CLASS = 0.6
 
 _AND = re.compile(r"[,;&]| and | or ", re.IGNORECASE)
 
@@ -18,6 +23,7 @@ class Subject:
     """The names of one topic, the user's first, as the terms of pages in one language."""
 
     def __init__(self, names: Sequence[str], language: str, wordnet: WordNet | None) -> None:
+        names = list(dict.fromkeys([*map(subject_of, names[:1]), *names]))
         words, first = analyser(language), "".join(names[:1])
         # Stop words are kept for a topic that has no others, such as "The Who".
         self.analyse = words.terms if words.terms(first) else words.all_terms
@@ -34,8 +40,10 @@ class Subject:
         self._ordered = {tuple(name) for name in (*self._names, *parts)}
         self.terms = {term for phrase, _ in self._phrases for word in phrase for term in word}
         heads = [self.kinds(part.split()[-1]) for part in _AND.split(first) if part.strip()]
-        # None when WordNet does not know, as with most people's own names.
-        self.is_people = any("person" in head for head in heads) if any(heads) else None
+        self.classes = {name for head in heads for name in classes_of(head)}
+        # A field such as astronomy takes in things of every class, but is not its people.
+        rivals = set(CLASSES) if self.classes else {PEOPLE} if any(heads) else set()
+        self.other_classes = rivals - self.classes
 
     def cover(self, strengths: Mapping[str, float]) -> float:
         """0..1, for the name that is best covered. Half of its words earn only a quarter."""
@@ -72,3 +80,7 @@ class Subject:
     def _spellings(self, term: str) -> dict[str, float]:
         synonyms = self.wordnet.synonyms(term) if self.wordnet else ()
         return dict.fromkeys(synonyms, SYNONYM) | {term: 1.0}
+
+
+def classes_of(description: Mapping[str, float]) -> list[str]:
+    return [name for name in CLASSES if description.get(name, 0) > SURE_CLASS]

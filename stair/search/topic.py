@@ -2,27 +2,52 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stair.model import Page, Ranked, Score
 from stair.options import Ranking
+from stair.relevance.editions import in_one_language, one_edition_each
+from stair.relevance.passages import is_question, scored
 from stair.relevance.rows import Floats
 from stair.relevance.tfidf import Collection, page_counts
-from stair.relevance.topic_model import RELEVANT, TopicModel, best_mean, clipped, with_tags
+from stair.relevance.topic_model import (
+    RELEVANT,
+    TopicModel,
+    best_mean,
+    clipped,
+    is_broad,
+    with_tags,
+)
 from stair.search.semantic import NEAR, vectors_of
 from stair.settings import Settings
 from stair.store.record import Record
 from stair.store.topics import Member, Topic
 from stair.text import embedding, wordnet
 from stair.text.analyser import analyser
+from stair.text.chatter import subject_of
 
 MAX_RANKED = 2_000
 MAX_READ = 60_000  # characters of each page
 
 WITHOUT_PROSE = 0.5  # the share of its score that a bare list keeps
-MEANING = 3.0  # log odds, for a page that the embedding model puts nearest to the topic
+# Log odds. A page belongs to a broad topic by its likeness, and to a narrow one by naming it.
+BROAD_LIKENESS, NARROW_NAMING = 2.0, 5.0
+MEANING = 3.0  # for a page that the embedding model puts nearest to the topic
+ANSWER = 8.0  # for the page with the best passage on a question
+ANSWERS = 0.7  # the score of a passage that alone makes its page relevant
+PAGES_ASKED = 25
+
+
+class _Signal(NamedTuple):
+    """Evidence beside the topic model's, with an entry for each page."""
+
+    name: str
+    weight: float
+    values: Floats
+    suffices: NDArray[np.bool_]  # to keep the page in the ranking
 
 
 def rank_topic(
@@ -43,20 +68,19 @@ def rank_topic(
     else:
         names = [topic.name, *record.topics.other_names(topic.id)]
         model = TopicModel(names, wordnet.load(settings) if ranking.synonyms else None, interests)
+        # A drop takes out that page and no other, so here it teaches nothing.
         for page in pages:
-            model.add(page, choices[page.url], MAX_READ)
+            model.add(page, "pin" if choices[page.url] == "pin" else "", MAX_READ)
         model.learn()
-        meaning = None
-        if settings.semantic:
-            vectors = vectors_of((page.url for page in pages), record, settings)
-            meaning = _Meaning(vectors, embedding.load(settings).embed([topic.name])[0], model)
-        scores = _by_model(model, meaning, ranking.k, personal=bool(interests))
-    kept = [
-        Ranked(page, score)
-        for page, score in zip(pages, scores, strict=True)
-        if choices[page.url] == "pin" or (score.value and choices[page.url] != "drop")
-    ]
-    return sorted(kept, key=lambda hit: (not choices[hit.page.url], -hit.score.value, hit.page.url))
+        signals = list(_signals(pages, subject_of(topic.name), model, record, settings))
+        scores = _by_model(model, signals, ranking.k, personal=bool(interests))
+    ranked = [Ranked(page, score) for page, score in zip(pages, scores, strict=True)]
+    ranked.sort(key=lambda item: (-item.score.value, item.page.url))
+    pinned = [item for item in ranked if choices[item.page.url] == "pin"]
+    others = [item for item in ranked if item.score.value and choices[item.page.url] != "pin"]
+    others = in_one_language(others, subject_of(topic.name), settings.language)
+    editions = one_edition_each(others, subject_of(topic.name), settings.language)
+    return pinned + [item for item in editions if not choices[item.page.url]]
 
 
 def _shortlist(members: list[Member], name: str) -> list[Member]:
@@ -80,34 +104,55 @@ def _as_published(pages: Sequence[Page], name: str, k: float) -> Iterator[Score]
         yield collection.score(name, page, terms, k)
 
 
-class _Meaning:
-    """How near the pages' embeddings are to that of the topic's name, and to its teachers'."""
+def _signals(
+    pages: list[Page], asked: str, model: TopicModel, record: Record, settings: Settings
+) -> Iterator[_Signal]:
+    if is_question(asked):
+        yield _answers(pages, asked, model)
+    if settings.semantic:
+        vectors = vectors_of((page.url for page in pages), record, settings)
+        yield _meaning(vectors, embedding.load(settings).embed([asked])[0], model)
 
-    def __init__(
-        self, vectors: NDArray[np.float32], name: NDArray[np.float32], model: TopicModel
-    ) -> None:
-        centred, contrast = vectors - vectors.mean(axis=0), model.contrast()
-        to_name = centred @ name
-        to_teachers = centred @ (contrast @ centred) - contrast * np.square(centred).sum(axis=1)
-        self.nearness: Floats = np.mean(
-            [clipped(x / best_mean(x)) for x in (to_name, to_teachers)], 0
-        )
-        self.is_near = vectors @ name >= NEAR
+
+def _answers(pages: list[Page], question: str, model: TopicModel) -> _Signal:
+    """The score of each likely page's best passage, which is how the book judges it."""
+    odds = model.odds() + ANSWER * np.array([one.evidence.mentions for one in model.readings])
+    likely = np.argsort(-odds, kind="stable")[:PAGES_ASKED]
+    shares = (odds / (odds.max() or 1)).clip(0).tolist()
+    asked = [Ranked(pages[at], Score(shares[at], shares[at], None, 1)) for at in likely]
+    best = {passage.page.url: score for passage, score in reversed(scored(question, asked))}
+    values = np.array([best.get(page.url, 0) for page in pages])
+    return _Signal("answer", ANSWER, values**2, values >= ANSWERS)
+
+
+def _meaning(vectors: NDArray[np.float32], name: NDArray[np.float32], model: TopicModel) -> _Signal:
+    """How near the pages' embeddings are to that of the topic's name, and to its teachers'."""
+    centred, contrast = vectors - vectors.mean(axis=0), model.contrast()
+    to_name = centred @ name
+    to_teachers = centred @ (contrast @ centred) - contrast * np.square(centred).sum(axis=1)
+    nearness = np.mean([clipped(x / best_mean(x)) for x in (to_name, to_teachers)], 0)
+    return _Signal("meaning", MEANING, nearness, vectors @ name >= NEAR)
 
 
 def _by_model(
-    model: TopicModel, meaning: _Meaning | None, k: float, personal: bool
+    model: TopicModel, signals: list[_Signal], k: float, personal: bool
 ) -> Iterator[Score]:
     """The text score is in proportion to the log odds, since likelihoods bunch up near 1."""
     odds, relevant = model.odds(), model.relevance() >= RELEVANT
-    if meaning:
-        odds, relevant = odds + MEANING * meaning.nearness, relevant | meaning.is_near
+    evidence = [reading.evidence for reading in model.readings]
+    if is_broad(evidence):
+        odds += BROAD_LIKENESS * np.array(model.likeness)
+    else:
+        naming = np.array([one.phrase for one in evidence])
+        odds, relevant = odds + NARROW_NAMING * np.sqrt(naming), relevant | (naming > 0)
+    for signal in signals:
+        odds, relevant = odds + signal.weight * signal.values, relevant | signal.suffices
     substance, honesty = np.array([(read.substance, read.honesty) for read in model.readings]).T
     texts = odds.clip(0) * relevant * honesty * (WITHOUT_PROSE + (1 - WITHOUT_PROSE) * substance)
     texts = (texts / (texts.max() or 1)).round(9)  # so that equal pages tie
     for at, reading in enumerate(model.readings):
         parts = reading.evidence._asdict() | {"likeness": model.likeness[at]}
-        parts |= {"meaning": meaning.nearness[at]} if meaning else {}
+        parts |= {signal.name: signal.values[at] for signal in signals}
         parts |= {"interests": reading.interests} if personal else {}
         parts |= {"substance": reading.substance, "honesty": reading.honesty}
         shown = tuple((name, min(1.0, max(0.0, float(value)))) for name, value in parts.items())

@@ -1,49 +1,149 @@
-"""From ranked pages to a book."""
+"""From ranked pages to a book, in which room goes by relevance."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from stair.group.variety import choose
-from stair.model import Document, Grouping, Ranked, passages
-from stair.model.book import Article, Book, Chapter, Quote
+from stair.group.variety import choose, distinct
+from stair.model import Grouping, Passage, Ranked
+from stair.model.book import Article, Book
 from stair.options import ReportOptions
-from stair.report.select.excerpt import excerpt
+from stair.report.select.articles import anchored, articles_of, quote_of
+from stair.report.select.budget import Budget
+from stair.report.select.chapters import chapters_of
+from stair.report.select.rating import RELEVANT, Rated, rate
+from stair.report.select.scope import Scope
+from stair.report.select.summary import MAX_WORDS, summary_of
 
 FURTHER_READING = 15
+PAGES_READ = 20  # beyond the number of articles
+# Unless the length is given: the most words for each article, and for even the fewest.
+WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
+# The words from one page that halve the worth of its next passage.
+HALF_LIFE, BROAD_HALF_LIFE = 900, 300
+MAIN_PAGE = 3  # times as many, for a broad subject's own page. A narrow one's has no limit.
+# In a shorter book the summary's passages stand only there.
+REPEAT_SUMMARY = 3_000
+
+
+class Sources(NamedTuple):
+    """The pages that a book may draw on."""
+
+    ranked: Sequence[Ranked]
+    considered: int
+    pinned: Collection[str] = ()  # always printed
+    listed: Collection[str] = ()  # by the user, and so printed unless they are too many
 
 
 def select(
     topic: str,
-    ranked: Sequence[Ranked],
+    scope: Scope,
+    sources: Sources,
     options: ReportOptions,
     group: Callable[[list[Ranked]], Grouping],
-    *,
-    considered: int,
-    pinned: Collection[str] = (),
-    listed: Collection[str] = (),
-) -> Book:
-    chosen = choose(ranked, options.n, query=topic, pinned=pinned)
-    articles = {}
-    for item in chosen:
-        document = item.page.document
-        if not options.full and item is not chosen[0]:
-            best = list(passages(item.page))[:8]
-            document = excerpt(document, {at: None for one in best for at in one.places})
-        articles[item.page.url] = Article(item.page, document, item.also_at)
-    grouping = group(chosen)
-    groups = [*((one.label, one.urls) for one in grouping.groups), ("", grouping.other)]
-    leads = (
-        Quote(item.page, Document((block,)))
-        for item in chosen[:3]
-        for block in [one for one in item.page.document.blocks if one.is_prose][:1]
-    )
-    languages = [item.page.language for item in chosen]
+) -> Book | None:
+    """None if no page has anything to say of the topic."""
+    selection = _Selection(scope, sources, options)
+    quoted, articles = selection.run()
+    if not articles:
+        return None
+    printed = {url for one in articles for url in (one.page.url, *one.also_at)}
+    languages = [article.page.language for article in articles]
     return Book(
         topic,
         max(languages, key=languages.count) or "en",
-        tuple(leads),
-        tuple(
-            Chapter(label, tuple(map(articles.__getitem__, urls))) for label, urls in groups if urls
-        ),
-        further=tuple(item for item in ranked if item.page.url not in articles)[:FURTHER_READING],
-        considered=considered,
+        tuple(quote_of(passage, articles) for passage in quoted),
+        chapters_of(articles, selection.pages, scope, options, group),
+        further=tuple(i for i in sources.ranked if i.page.url not in printed)[:FURTHER_READING],
+        considered=sources.considered,
     )
+
+
+@dataclass
+class _Selection:
+    scope: Scope
+    sources: Sources
+    options: ReportOptions
+
+    def __post_init__(self) -> None:
+        ranked, _, pinned, listed = self.sources
+        scope, n = self.scope, self.options.n
+        self._asked_for = {*pinned, *(listed if len(listed) <= n else ())}
+        # A page that the user asked for never gives way to a copy, nor takes the place of another.
+        if scope.is_broad:
+            self.pages = choose(ranked, n, query=scope.asked, pinned=self._asked_for)
+        else:
+            self.pages = distinct(ranked, n + PAGES_READ, self._asked_for)
+        urls = {item.page.url for item in self.pages}
+        self._asked_for &= urls
+        self._rows = rate(self.pages, scope, urls if scope.is_broad else {scope.main, *pinned})
+        if listed and (self.options.full or not self._relevant()):
+            self._asked_for |= set([i.page.url for i in self.pages if i.page.url in listed][:n])
+        for url in self._asked_for:
+            if not any(one.relevance >= RELEVANT for one in self._rows[url]):
+                self._rows |= rate([i for i in self.pages if i.page.url == url], scope, {url})
+
+    def run(self) -> tuple[list[Passage], list[Article]]:
+        words = self.options.words or max(LEAST_WORDS, WORDS_PER_ARTICLE * self.options.n)
+        budget = Budget(words, self._half_lives())
+        for url in sorted(self._asked_for):
+            for opening in self._opening(url):
+                budget.take(opening)
+        quoted = self._fill(budget, words)
+        repeats = words >= REPEAT_SUMMARY
+        taken = [one.passage for one in budget.taken if repeats or not _is_in(one, quoted)]
+        cited = {passage.page.url for passage in quoted}
+        pages = self._in_order(budget.taken, cited)
+        if self.options.full:
+            return quoted, [_whole(item, quoted) for item in pages]
+        wanted = cited | self._asked_for
+        articles = articles_of(pages, taken, quoted)
+        return quoted, [one for one in articles if one.words or one.page.url in wanted]
+
+    def _fill(self, budget: Budget, words: int) -> list[Passage]:
+        """Spend the words on the summary and then on the rest, and give the summary."""
+        n, scope = self.options.n, self.scope
+        most = max(n, len(self._asked_for))
+        quoted = []
+        for passage in summary_of(self.pages, self._rows, scope, min(words, MAX_WORDS)):
+            if len({passage.page.url, *(one.url for one in budget.taken)}) > most:
+                continue
+            quoted.append(passage)
+            for one in self._rows[passage.page.url]:
+                if _is_in(one, [passage]) and one not in budget.taken:
+                    budget.take(one)
+                    budget.left += 0 if words >= REPEAT_SUMMARY else one.words
+            budget.left -= passage.words
+        budget.fill(self._relevant(), 0 if self.options.words else RELEVANT, most)
+        return quoted
+
+    def _relevant(self) -> list[Rated]:
+        return [one for row in self._rows.values() for one in row if one.relevance >= RELEVANT]
+
+    def _opening(self, url: str) -> list[Rated]:
+        return sorted(self._rows[url], key=lambda one: -one.relevance)[:1]
+
+    def _half_lives(self) -> dict[str, float]:
+        lives: dict[str, float] = dict.fromkeys(
+            self._rows, BROAD_HALF_LIFE if self.scope.is_broad else HALF_LIFE
+        )
+        lives.pop(self.scope.main, None)
+        if self.scope.is_broad:
+            lives[self.scope.main] = MAIN_PAGE * BROAD_HALF_LIFE
+        return lives
+
+    def _in_order(self, taken: list[Rated], cited: set[str]) -> list[Ranked]:
+        urls = {one.url for one in taken} | cited | self._asked_for
+        pages = [item for item in self.pages if item.page.url in urls]
+        return sorted(pages, key=lambda item: item.page.url != self.scope.main)
+
+
+def _is_in(rated: Rated, quoted: Sequence[Passage]) -> bool:
+    return any(
+        one.page.url == rated.url and one.places.start in rated.passage.places for one in quoted
+    )
+
+
+def _whole(item: Ranked, quoted: Sequence[Passage]) -> Article:
+    cited = {one.places.start for one in quoted if one.page.url == item.page.url}
+    return Article(item.page, anchored(item.page.document, cited), item.also_at)

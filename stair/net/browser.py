@@ -119,7 +119,7 @@ class Browser:
             self._chromium = await playwright.chromium.launch(
                 executable_path=next(filter(None, map(shutil.which, PROGRAMS)), None),
                 args=FLAGS,
-                # Playwright's default is no sandbox, and Chromium refuses to start with one as root.
+                # Playwright's default is no sandbox, and as root Chromium cannot have one.
                 chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
                 handle_sigint=False,
             )

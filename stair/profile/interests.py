@@ -11,8 +11,8 @@ from pathlib import Path
 
 from stair.model import Listener, ignore
 from stair.profile.history import read_visited
-from stair.profile.stopwords import CHAFF, VAGUE
-from stair.profile.subjects import Subject, names_site, subjects_of
+from stair.profile.title_words import BOILERPLATE, VAGUE
+from stair.profile.titles import Visit, names_site, visits_of
 from stair.text.analyser import Token, analyser
 
 MAX_WORDS = 4
@@ -49,8 +49,8 @@ def suggest_interests(
     listener: Listener = ignore,
 ) -> list[Suggestion]:
     """The strongest first, leaving out what the `known` interests already cover."""
-    subjects = subjects_of(page for path in paths for page in read_visited(Path(path), listener))
-    phrases = _Phrases(subjects, language)
+    visits = visits_of(page for path in paths for page in read_visited(Path(path), listener))
+    phrases = _Phrases(visits, language)
     taken = [set(analyser(language).terms(name)) for name in known]
     explained = {page for terms in taken for page in phrases.pages_with(terms)}
     suggestions: list[Suggestion] = []
@@ -58,7 +58,7 @@ def suggest_interests(
         pages, terms = phrases.pages[key], set(key)
         repeats = any(terms <= other or other <= terms for other in taken if other)
         if len(suggestions) < n and not repeats and len(pages - explained) > MIN_FRESH * len(pages):
-            titles = (" - ".join(subjects[page].parts) for page in sorted(pages))
+            titles = (" - ".join(visits[page].parts) for page in sorted(pages))
             examples = tuple(dict.fromkeys(filter(None, titles)))[:MAX_EXAMPLES]
             suggestions.append(Suggestion(phrases.name(key), len(pages), examples))
             taken.append(terms)
@@ -69,23 +69,25 @@ def suggest_interests(
 class _Phrases:
     """Every phrase that could name an interest, with the pages that have it."""
 
-    def __init__(self, subjects: Sequence[Subject], language: str) -> None:
+    def __init__(self, visits: Sequence[Visit], language: str) -> None:
         self.pages: dict[Key, set[int]] = defaultdict(set)
-        self._hosts = [subject.host for subject in subjects]
+        self._hosts = [visit.host for visit in visits]
         self._analyser = analyser(language)
         self._spellings: dict[Key, list[str]] = defaultdict(list)
         self._tags: dict[Key, str] = {}
         self._pages_of_term: dict[str, set[int]] = defaultdict(set)
-        for page, subject in enumerate(subjects):
-            for term in self._analyser.terms(" ".join(subject.parts + subject.tags)):
+        for page, visit in enumerate(visits):
+            for term in self._analyser.terms(" ".join(visit.parts + visit.tags)):
                 self._pages_of_term[term].add(page)
-            for clause in CLAUSE_END.split("|".join(subject.parts)):
+            for clause in CLAUSE_END.split("|".join(visit.parts)):
                 for key, spelling in self._in_clause(clause):
                     self.pages[key].add(page)
                     self._spellings[key].append(spelling)
-            for tag in subject.tags:
+            for tag in visit.tags:
                 name = re.sub("[-_]", " ", tag)
-                if name.lower() not in VAGUE | CHAFF and (key := tuple(self._analyser.terms(name))):
+                if name.lower() not in VAGUE | BOILERPLATE and (
+                    key := tuple(self._analyser.terms(name))
+                ):
                     self.pages[key].add(page)
                     self._tags.setdefault(key, name)
 
@@ -140,4 +142,4 @@ class _Phrases:
 
 def _is_solid(token: Token, word: str) -> bool:
     """Whether a name may begin or end with a word."""
-    return not token.stop and word not in CHAFF and len(word) > 1 and not word.isdigit()
+    return not token.stop and word not in BOILERPLATE and len(word) > 1 and not word.isdigit()

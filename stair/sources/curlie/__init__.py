@@ -1,1 +1,1 @@
-"""The Curlie web directory: its dump, the local copy made from that, and the source that asks it."""
+"""The Curlie web directory: its dump, the local copy of it, and the source that asks that."""

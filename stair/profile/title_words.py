@@ -1,7 +1,7 @@
-"""English words that fill the titles of pages on every subject."""
+"""English words that fill the titles of pages on every visit."""
 
 # These neither begin nor end the name of an interest.
-CHAFF = frozenset(
+BOILERPLATE = frozenset(
     " ".join(
         (
             # the furniture of sites

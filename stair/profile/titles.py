@@ -1,4 +1,4 @@
-"""What the pages in a history are about, with the errands and the sites' own names left out."""
+"""What the pages in a history are about, with mail, accounts and the sites' own names left out."""
 
 import re
 from collections import Counter
@@ -14,14 +14,14 @@ from stair.text.tags import is_housekeeping
 MAX_TITLE = 200
 
 # Mail, accounts, money and shopping baskets: private, and no sign of an interest.
-ERRAND_ADDRESS = re.compile(
+ACCOUNT_ADDRESS = re.compile(
     r"//(www\.)?(\w*mail|outlook|accounts?|login|auth|sso|secure|calendar|drive|meet|chat|web|app"
     r"|my|online|banking)\.[^/]+\.|//docs\.google\.|\.(slack\.com|zoom\.us|sharepoint\.com)/"
     r"|/(log-?(in|out)|sign[-_]?(in|up)|oauth2?|accounts?|settings|cart|checkout|orders?|inbox"
     r"|messages|notifications|dashboard|admin)([/?.]|$)",
     re.IGNORECASE,
 )
-ERRAND_TITLE = re.compile(
+ACCOUNT_TITLE = re.compile(
     r"\W*\d*\W*(log ?in|log ?out|sign[ -]?(in|up|out)|inbox|your (account|orders?|basket|cart)"
     r"|(page )?not found|just a moment|access denied|redirecting)\b|.*\w@\w+\.\w",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ DIVIDER = re.compile(r"\s(?:[-–—|·•»:/]|::)\s")
 SITE_NAME_SHARE = 0.3  # of a host's titles that must begin or end with it
 
 
-class Subject(NamedTuple):
+class Visit(NamedTuple):
     """One page: the parts of its title that are its own, or the words that were searched for."""
 
     host: str
@@ -39,22 +39,22 @@ class Subject(NamedTuple):
     tags: tuple[str, ...]
 
 
-def subjects_of(pages: Iterable[Seed]) -> list[Subject]:
+def visits_of(pages: Iterable[Seed]) -> list[Visit]:
     """A title that a site gives to many addresses counts once."""
-    distinct: dict[tuple[str, str], Subject] = {}
+    distinct: dict[tuple[str, str], Visit] = {}
     for page in pages:
         title = _title(page)
-        if ERRAND_ADDRESS.search(page.url) or ERRAND_TITLE.match(title):
+        if ACCOUNT_ADDRESS.search(page.url) or ACCOUNT_TITLE.match(title):
             continue
         host = host_of(page.url).removeprefix("www.")
         key = host, title.lower() or page.url
         tags = [tag.name for tag in page.tags if not is_housekeeping(tag.name)]
         tags += distinct[key].tags if key in distinct else ()
-        distinct[key] = Subject(host, tuple(filter(None, DIVIDER.split(title))), tuple(tags))
-    subjects = list(distinct.values())
-    titles = Counter(subject.host for subject in subjects)
+        distinct[key] = Visit(host, tuple(filter(None, DIVIDER.split(title))), tuple(tags))
+    visits = list(distinct.values())
+    titles = Counter(visit.host for visit in visits)
     ends = Counter(
-        (s.host, end) for s in subjects if s.parts[1:] for end in (s.parts[0], s.parts[-1])
+        (s.host, end) for s in visits if s.parts[1:] for end in (s.parts[0], s.parts[-1])
     )
 
     def is_site_name(host: str, part: str) -> bool:
@@ -63,7 +63,7 @@ def subjects_of(pages: Iterable[Seed]) -> list[Subject]:
 
     return [
         s._replace(parts=tuple(part for part in s.parts if not is_site_name(s.host, part)))
-        for s in subjects
+        for s in visits
     ]
 
 

@@ -52,12 +52,17 @@ class Places:
         return Line(text, self._readings[page].page.language, page, weight)
 
 
+def definition_in(prose: str) -> str:
+    found = _DEFINITION.search(prose, endpos=DEFINED_WITHIN)
+    return found[1] if found else ""
+
+
 def _texts(reading: Reading) -> Iterator[tuple[str, float]]:
     lines = reading.opening.split("\n")
     if not reading.is_whole:
         yield " | ".join(lines)[:TEXT_READ], SNIPPET
         return
     prose = " | ".join([line for line in lines if len(line) > PROSE_LENGTH] or lines)
-    if definition := _DEFINITION.search(prose, endpos=DEFINED_WITHIN):
-        yield definition[1], DEFINITION
+    if definition := definition_in(prose):
+        yield definition, DEFINITION
     yield prose[:TEXT_READ].rpartition(" ")[0] if len(prose) > TEXT_READ else prose, PROSE

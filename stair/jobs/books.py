@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import cache
 
 from stair.errors import NotFoundError
+from stair.group.chapters import chapters
+from stair.group.grouping import group_pages
 from stair.jobs.searching import Searches
-from stair.jobs.topics import LISTED, find_topic, grouping_of, ranking_of
-from stair.model import Listener, Ranked, Score
+from stair.jobs.topics import LISTED, find_topic, ranking_of
+from stair.model import Grouping, Listener, Page, Ranked, Score
 from stair.model.book import Book
 from stair.options import ReportOptions
 from stair.relevance.subject import Subject
 from stair.report.select.book import Sources, select
 from stair.report.select.scope import scope_of
+from stair.search.semantic import vectors_of
 from stair.settings import Settings
 from stair.store.record import Record
 from stair.store.topics import Topic
@@ -87,7 +90,7 @@ def book_of(
         scope,
         Sources(ranked, considered, pinned, listed),
         options,
-        lambda chosen: grouping_of(chosen, scope.asked, options.method, record, settings),
+        lambda pages: _chapters(pages, scope.asked, options, record, settings),
     )
     if book is None:
         raise NotFoundError(
@@ -99,3 +102,12 @@ def book_of(
 
         return replace(book, opinions=opinions(scope.asked, [item.page for item in ranked]))
     return book
+
+
+def _chapters(
+    pages: list[Page], subject: str, options: ReportOptions, record: Record, settings: Settings
+) -> Grouping:
+    if options.method == "nested":
+        return group_pages(pages, method="nested")
+    vectors = vectors_of([p.url for p in pages], record, settings) if settings.semantic else None
+    return chapters(pages, subject, vectors)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stair.group.variety import choose, distinct
-from stair.model import Grouping, Passage, Ranked
+from stair.model import Grouping, Page, Passage, Ranked
 from stair.model.book import Article, Book
 from stair.options import ReportOptions
 from stair.report.select.articles import anchored, articles_of, quote_of
 from stair.report.select.budget import Budget
-from stair.report.select.chapters import chapters_of
+from stair.report.select.chapters import as_chapters, chapters_of
 from stair.report.select.rating import RELEVANT, Rated, rate
 from stair.report.select.scope import Scope
 from stair.report.select.summary import MAX_WORDS, summary_of
@@ -40,20 +40,23 @@ def select(
     scope: Scope,
     sources: Sources,
     options: ReportOptions,
-    group: Callable[[list[Ranked]], Grouping],
+    group: Callable[[list[Page]], Grouping],
 ) -> Book | None:
     """None if no page has anything to say of the topic."""
-    selection = _Selection(scope, sources, options)
-    quoted, articles = selection.run()
+    quoted, articles = _Selection(scope, sources, options).run()
     if not articles:
         return None
+    if options.method == "nested":
+        chapters = as_chapters(articles, group([article.page for article in articles]))
+    else:
+        chapters = chapters_of(articles, scope.main, group)
     printed = {url for one in articles for url in (one.page.url, *one.also_at)}
     languages = [article.page.language for article in articles]
     return Book(
         topic,
         max(languages, key=languages.count) or "en",
         tuple(quote_of(passage, articles) for passage in quoted),
-        chapters_of(articles, selection.pages, scope, options, group),
+        chapters,
         further=tuple(i for i in sources.ranked if i.page.url not in printed)[:FURTHER_READING],
         considered=sources.considered,
     )

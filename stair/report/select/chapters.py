@@ -1,23 +1,57 @@
 """The order of a book's articles, and its chapters."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from stair.model import Grouping, Ranked
+from stair.model import Grouping, Page
 from stair.model.book import Article, Chapter
-from stair.options import ReportOptions
-from stair.report.select.scope import Scope
+from stair.text.headline import split_url
+
+FEWEST = 8  # articles, to need chapters
+DOMINANT = 1 / 3  # of the words. Beside an article with more, the others are only additions.
+COVERED = 0.5  # of the articles, in chapters with a label
+
+_NUMBER = re.compile(r"(?:[^\W\d]{4,} )?((?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)\.\s")
 
 
 def chapters_of(
-    articles: list[Article],
-    ranked: Sequence[Ranked],
-    scope: Scope,
-    options: ReportOptions,
-    group: Callable[[list[Ranked]], Grouping],
+    articles: Sequence[Article], main: str, group: Callable[[list[Page]], Grouping]
 ) -> tuple[Chapter, ...]:
-    left = {article.page.url: article for article in articles}
-    if not scope.is_broad and options.method != "nested":
-        return (Chapter("", tuple(articles)),)
-    grouping = group([item for item in ranked if item.page.url in left])
-    groups = [*((one.label, one.urls) for one in grouping.groups), ("", grouping.other)]
-    return tuple(Chapter(label, tuple(left[url] for url in urls)) for label, urls in groups if urls)
+    """The subject's own page comes first, in no chapter, unless it has its place in a manual."""
+    articles = _in_manual_order(articles)
+    lengths = [article.words for article in articles]
+    numbered = sum(bool(_section_number(article.page)) for article in articles)
+    is_even = sum(map(bool, lengths)) >= FEWEST and max(lengths) <= DOMINANT * sum(lengths)
+    if is_even and numbered < COVERED * len(articles):
+        first = tuple(article for article in articles if article.page.url == main)
+        rest = [article for article in articles if article.page.url != main]
+        grouping = group([article.page for article in rest])
+        if len(grouping.groups) > 1 and len(grouping.other) <= COVERED * len(rest):
+            return (*([Chapter("", first)] if first else []), *as_chapters(rest, grouping))
+    return (Chapter("", tuple(articles)),)
+
+
+def as_chapters(articles: Sequence[Article], grouping: Grouping) -> tuple[Chapter, ...]:
+    by_url = {article.page.url: article for article in articles}
+    groups = [*((group.label, group.urls) for group in grouping.groups), ("", grouping.other)]
+    return tuple(
+        Chapter(label, tuple(_in_manual_order([by_url[url] for url in urls])))
+        for label, urls in groups
+        if urls
+    )
+
+
+def _in_manual_order(articles: Sequence[Article]) -> list[Article]:
+    """The sections of one chapter of a manual stand together, where the best of them stood."""
+    places: dict[tuple[str, ...], int] = {}
+    keys = {}
+    for at, article in enumerate(articles):
+        number = _section_number(article.page)
+        chapter = (split_url(article.page.url)[0], *number[:1]) if number else (article.page.url,)
+        keys[article.page.url] = places.setdefault(chapter, at), [int(part) for part in number[1:]]
+    return sorted(articles, key=lambda article: keys[article.page.url])
+
+
+def _section_number(page: Page) -> list[str]:
+    found = _NUMBER.match(page.title)
+    return found[1].split(".") if found else []

@@ -6,8 +6,8 @@ import pickle
 import pytest
 
 from stair.errors import DroppedError
-from stair.extract.dom import MAX_DEPTH, MAX_TAGS
-from stair.extract.links import MAX_LINKS
+from stair.extract.html.dom import MAX_DEPTH, MAX_TAGS
+from stair.extract.metadata.links import MAX_LINKS
 from stair.extract.page import extract
 from stair.model import Body, Link
 

@@ -18,8 +18,11 @@ _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)")
 
 
 def printable(text: str) -> str:
-    data = text.encode(errors="ignore").translate(_FORM_FEED, _UNPRINTABLE)
-    return data.decode().replace("\ufffe", "").replace("\uffff", "")
+    return printable_bytes(text).decode().replace("\ufffe", "").replace("\uffff", "")
+
+
+def printable_bytes(text: str) -> bytes:
+    return text.encode(errors="ignore").translate(_FORM_FEED, _UNPRINTABLE)
 
 
 def tidy(value: str) -> str:

@@ -91,7 +91,7 @@ def _bounded_memory() -> Iterator[None]:
 
 
 def _load_extractor() -> None:
-    import stair.extract.page  # noqa: F401
+    import stair.extract.formats.html  # noqa: F401
 
 
 @_bounded_memory()
@@ -102,9 +102,7 @@ def _extract(url: str, body: Body, lenient: bool) -> Extracted:
 
 
 def _image_urls(page: Page, body: Body) -> list[str]:
-    from stair.extract.markup import image_urls
-
-    return image_urls(page, body)
+    return [url for url in page.document.images if url.startswith("http")]
 
 
 def _prepare_image(url: str, data: bytes) -> Image:

@@ -1,4 +1,4 @@
-"""A page's title without the name of its site."""
+"""The parts of a title, and a page's title without the name of its site."""
 
 import html
 import re
@@ -10,7 +10,7 @@ from stair.model import Page
 MAX_TITLE = 300
 
 _URL = re.compile(r"(?:[\w+.-]+://)?([^/?#]*)([^?#]*)")
-_SEPARATOR = re.compile(r"( [-–—|·»•]+ | :: |: )")
+_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«/]+|::)\s|\s?[|｜]+\s?|: |\s?_(?=[\u3040-\u9fff]))")
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Part|Appendix) \w+|\d+|[A-Z\d]\d*(?:\.\d+)+)\. ")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _HIGHLIGHT = re.compile(r"</?(?:b|em|strong|mark|span)\b[^<>]{0,80}>")
@@ -30,9 +30,29 @@ def unmarked(text: str) -> str:
     return html.unescape(html.unescape(_HIGHLIGHT.sub("", text)))
 
 
+def split_title(title: str) -> list[str]:
+    """Its parts, with the separator between each two."""
+    return _SEPARATOR.split(title)
+
+
+def title_parts(title: str) -> list[str]:
+    return split_title(title)[::2]
+
+
+def without_site(title: str, names: set[str]) -> str:
+    """A title less the ends that name its site. `names` are as `site_names` gives them."""
+    parts = split_title(title)
+    if len(parts) > 1 and squashed(parts[0]) in names:
+        return "".join(parts[2:])
+    # After a dash may come a subtitle, but after a bar comes the site.
+    while len(parts) > 1 and (squashed(parts[-1]) in names or parts[-2].strip() in "|｜_"):
+        del parts[-2:]
+    return "".join(parts) or title
+
+
 def headlines(pages: Sequence[Page]) -> list[str]:
     """Each title, less an end that spells its host, or that ends other titles on that host."""
-    titles = [tuple(_SEPARATOR.split(unmarked(page.title[:MAX_TITLE]))) for page in pages]
+    titles = [tuple(split_title(unmarked(page.title[:MAX_TITLE]))) for page in pages]
     hosts = [split_url(page.url)[0] for page in pages]
     endings = Counter((host, parts[-1]) for host, parts in set(zip(hosts, titles, strict=True)))
     found = []
@@ -54,6 +74,7 @@ def squashed(name: str) -> str:
 
 def site_names(host: str, site_name: str) -> set[str]:
     """What a site may be called, squashed."""
-    parts = host.replace("-", "").split(".")
-    names = {"".join(parts), *parts[:-1], *[part[3:] for part in parts if part.startswith("the")]}
+    parts = host.removeprefix("www.").replace("-", "").split(".")
+    names = {"".join(parts), *parts[:-1]}
+    names |= {part[3:] for part in parts if part.startswith("the")}
     return (names | {squashed(site_name)} if site_name else names) - {""}

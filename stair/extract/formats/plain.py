@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from html import escape
 from itertools import pairwise
 
+from stair.extract.encoding import decode
+from stair.extract.formats.html import read_markup
+from stair.extract.result import Extracted
+from stair.model import Body
+
 # Text was wrapped if its lines are this wide. A line was then broken only for want of room if it
 # fills this much of the width: more if it ends a sentence, as the last of a paragraph does.
 MIN_WRAP, MAX_WRAP = 40, 140
@@ -16,14 +21,14 @@ _ADDRESS = re.compile(r"https?://(?:(?!&(?:lt|gt|quot|#x27);)\S)*[\w/](?<!&amp)"
 _UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
-def plain_to_html(text: str) -> str:
-    parts = []
+def read(url: str, body: Body) -> Extracted:
+    text, parts = decode(url, body), []
     for chunk in re.split(r"\n(?:[ \t]*\n)+", "\n".join(text.splitlines())):
         if "\n" in chunk and _ALIGNED.search(chunk):
             parts.append(f"<pre>{_linked(chunk)}</pre>")
         else:
-            parts += (f"<p>{_linked(text)}</p>" for text in paragraphs(chunk.split("\n")))
-    return "".join(parts)
+            parts += (f"<p>{_linked(one)}</p>" for one in paragraphs(chunk.split("\n")))
+    return read_markup(url, "".join(parts))
 
 
 def paragraphs(lines: list[str]) -> Iterator[str]:

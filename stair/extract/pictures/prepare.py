@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from stair.errors import DroppedError
-from stair.extract.pictures.svg import clean_svg
+from stair.extract.pictures.svg import clean_svg, is_stand_in
 from stair.model import Image
 
 MAX_PIXELS = 30_000_000
@@ -54,7 +54,10 @@ def embedded_image(address: str) -> Image:
         data = b64decode(data + b"==") if kind.endswith(";base64") else data
     except ValueError:
         raise DroppedError("unreadable image") from None
-    return prepare_image(address, data)
+    image = prepare_image(address, data)
+    if image.media_type == "image/svg+xml" and is_stand_in(image.data):
+        raise DroppedError("icon")
+    return image
 
 
 def _for_print(picture: Pillow.Image) -> Pillow.Image:

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from stair.errors import DroppedError
-from stair.extract.dom import Element
+from stair.extract.html.dom import Element
 
 MAX_SVG_BYTES = 2_000_000
 MAX_SHAPES = 20_000  # as drawn, so with each reuse counted
@@ -18,6 +18,7 @@ DRAWN = {
     "path", "pattern", "polygon", "polyline", "radialGradient", "rect", "stop", "style", "svg",
     "symbol", "text", "textPath", "tspan", "use",
 }  # fmt: skip
+SHAPES = ("circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "use")
 PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "in": 96, "cm": 37.8, "mm": 3.78, "em": 16, "ex": 8}
 
 # A backslash could spell any of the others.
@@ -41,6 +42,12 @@ def clean_svg(data: bytes) -> tuple[bytes, int, int]:
     _copy(root, safe)
     _check_reuse(safe)
     return etree.tostring(safe), *_size(safe)
+
+
+def is_stand_in(svg: bytes) -> bool:
+    """A blank, or one patch of colour, only holds the place of a lazy picture."""
+    drawn = etree.fromstring(svg).iter(*(f"{{*}}{name}" for name in (*SHAPES, "text")))
+    return len(list(drawn)) < 2
 
 
 def _copy(element: Element, safe: Element) -> None:

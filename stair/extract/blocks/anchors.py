@@ -1,0 +1,46 @@
+"""The fragments that lead to each block."""
+
+import re
+from collections import defaultdict
+
+from stair.extract.content.selection import Content
+from stair.extract.fields import tidy
+from stair.extract.html.dom import HEADINGS
+from stair.extract.html.layout import Box, Line, Picture, Target
+
+MAX_ANCHORS = 20  # of a block
+
+# Numbered by the tool that made the page, so that they name another place after its next run.
+_GENERATED = re.compile(r"(id|index|idm|idp)-?[\d.]+|mw[\w-]{2,4}|(cite_|fn|footnote-?)(ref|anc).*")
+
+
+class Anchors:
+    def __init__(self, targets: list[Target], content: Content) -> None:
+        self._by_line: dict[int, list[Target]] = defaultdict(list)
+        for target in targets:
+            if target.box in content.boxes and not (target.is_box and target.box is content.root):
+                self._by_line[target.line].append(target)
+
+    def of(self, lines: list[Line], box: Box) -> tuple[str, ...]:
+        """The best first: the block's own id, then those of the sections that it opens."""
+        found = [target for line in lines for target in self._by_line.get(line.at, ())]
+        if not found:
+            return ()
+        rank = {outer: at for at, outer in enumerate(box.lineage())}
+
+        def order(target: Target) -> tuple[bool, int]:
+            is_around = target.is_box and target.box in rank
+            place = rank[target.box] if is_around else len(rank)
+            is_inside = not target.is_box and target.box is box
+            return bool(_GENERATED.fullmatch(target.name)), 0 if is_inside else place
+
+        names = (target.name for target in sorted(found, key=order))
+        if box.tag not in HEADINGS:
+            names = (name for name in names if not _GENERATED.fullmatch(name))
+        return tuple(dict.fromkeys(filter(None, map(tidy, names))))[:MAX_ANCHORS]
+
+    @staticmethod
+    def of_figure(picture: Picture) -> tuple[str, ...]:
+        figures = (box for box in picture.box.lineage() if box.tag == "figure")
+        name = tidy(next((box.element.get("id", "") for box in figures), ""))
+        return (name,) if name and not _GENERATED.fullmatch(name) else ()

@@ -1,0 +1,49 @@
+"""Captions that a page sets as plain paragraphs, known by their words and their place."""
+
+import re
+
+from stair.extract.blocks.tables import with_caption
+from stair.model import Block
+
+MAX_CAPTION = 600  # characters
+MIN_DOUBLED = 20
+
+_NUMBER = r" ?[A-Z]?[\d.-]*\d(?:[.:]| [-–—])\s"
+_OF_TABLE = re.compile(rf"(?:Table|Tab\.|Tabelle|Tableau|Tabla|Таблица|表){_NUMBER}", re.IGNORECASE)
+_OF_FIGURE = re.compile(rf"(?:Figure|Fig\.?|Figura|Abbildung|Abb\.|Рис\.|[图図]){_NUMBER}", re.I)
+
+
+def attach_captions(blocks: list[Block], titles: set[str]) -> list[Block]:
+    """`titles` are the texts that the markup itself calls captions."""
+    done: list[Block] = []
+    for block in blocks:
+        if block.kind == "paragraph" and _is_doubled(block.text):
+            continue
+        if done and (both := _pair(done[-1], block, titles) or _pair(block, done[-1], titles)):
+            done[-1] = both
+        else:
+            done.append(block)
+    return done
+
+
+def _pair(caption: Block, block: Block, titles: set[str]) -> Block | None:
+    if caption.kind != "paragraph" or len(text := caption.text) > MAX_CAPTION:
+        return None
+    if block.kind == "table" and not block.label and (text in titles or _OF_TABLE.match(text)):
+        return with_caption(block, caption)
+    if (
+        block.kind == "figure"
+        and not block.text
+        and (text == block.label or _OF_FIGURE.match(text))
+    ):
+        anchors = (*caption.anchors, *block.anchors)
+        return block._replace(text=text, spans=caption.spans, anchors=anchors)
+    return None
+
+
+def _is_doubled(text: str) -> bool:
+    """Where a picture is lost, its alternative text and its caption are left, and say the same."""
+    half = len(text) // 2
+    if half < MIN_DOUBLED or text[half] != " " or text[:half] != text[half + 1 :]:
+        return False
+    return text.find(text[:MIN_DOUBLED], 1) > half  # and not a refrain, said more often still

@@ -1,0 +1,92 @@
+"""An article that its page holds only as data, for a script to draw: JSON-LD, or Next.js's."""
+
+import re
+from collections.abc import Iterator
+from html import escape, unescape
+from typing import Any
+
+from stair.extract.fields import printable_bytes
+from stair.extract.html.dom import Element, parse, text_of
+from stair.extract.metadata.declared import Metadata, json_of
+
+MAX_SHOWN = 1_500  # characters of content, past which a page has drawn its article itself
+MAX_SHELL = 200  # of one whose data need not bear its title to be believed
+MIN_BODY = 200
+MAX_DATA_DEPTH = 30
+
+_BODY_KEY = re.compile(
+    r"((article|post|story|page|raw|full|rich)_?)?(body|content|html|markdown|text)"
+    r"(_?(html|text|markdown|raw))?",
+    re.IGNORECASE,
+)
+_INTERFACE_KEY = re.compile(r"messages|translations|i18n|locale|footer|cookie|consent", re.I)
+_TAG = re.compile(r"</(p|div|h\d|li)>|<br\b")
+_INLINE_NODE = re.compile(r"text|span|link|hyperlink|a|strong|em|b|i|code")
+
+
+def insert_body(about: Metadata, title: str, shown: str) -> Element | None:
+    """Add the article to the page's tree, if its data holds much more than the page shows."""
+    if len(shown) > MAX_SHOWN or about.is_paid():
+        return None
+    sources: list[Any] = about.all("ld:articleBody", "ld:text", "ld:reviewBody")
+    for script in about.root.iter("script"):
+        if script.get("type") == "application/json" and script.get("id", "").endswith("DATA__"):
+            found = list(_bodies(json_of(script), title.casefold(), 0))
+            titled = [body for body, is_titled in found if is_titled]
+            sources += titled or [body for body, _ in found if len(shown) <= MAX_SHELL]
+    html = max(map(_markup, sources), key=len, default="")
+    if len(html) < MIN_BODY:
+        return None
+    body = parse(printable_bytes(html))
+    if len(text_of(body)) < max(MIN_BODY, 2 * len(shown)):
+        return None
+    body.tag = "div"
+    about.root.append(body)
+    return body
+
+
+def _bodies(data: Any, title: str, depth: int) -> Iterator[tuple[Any, bool]]:
+    """Each value that is named as a body, and whether the page's title stands beside it."""
+    if depth > MAX_DATA_DEPTH or not isinstance(data, dict | list):
+        return
+    fields = data if isinstance(data, dict) else dict(enumerate(data))
+    is_titled = bool(title) and any(
+        title in str(fields.get(key, "")).casefold() for key in ("title", "headline", "frontmatter")
+    )
+    for key, value in fields.items():
+        if _BODY_KEY.fullmatch(str(key)):
+            yield value, is_titled
+        if not _INTERFACE_KEY.search(str(key)):
+            yield from _bodies(value, title, depth + 1)
+
+
+def _markup(body: Any) -> str:
+    """A body is HTML, Markdown, lines of text, or the tree of nodes that an editor saves."""
+    if isinstance(body, dict) and isinstance(body.get("rendered"), str):  # from WordPress
+        body = body["rendered"]
+    if not isinstance(body, str):
+        return _from_nodes(body, 0)
+    if _TAG.search(html := unescape(body) if "&lt;/" in body else body):
+        return html
+    if re.search(r"^#+ |\]\(|\*\*\w", body, re.MULTILINE):
+        from markdown_it import MarkdownIt
+
+        return str(MarkdownIt("js-default").render(body))
+    return "".join(f"<p>{escape(line)}</p>" for line in unescape(body).splitlines())
+
+
+def _from_nodes(node: Any, depth: int) -> str:
+    if depth > MAX_DATA_DEPTH or not isinstance(node, dict | list):
+        return ""
+    if isinstance(node, list):
+        return "".join(_from_nodes(one, depth + 1) for one in node)
+    own = next(
+        (node[key] for key in ("text", "value", "html") if isinstance(node.get(key), str)), ""
+    )
+    inside = [node.get(key) for key in ("content", "children", "blocks", "json", "root", "data")]
+    html = (own if _TAG.search(own) else escape(own)) + _from_nodes(inside, depth + 1)
+    kind = str(node.get("nodeType") or node.get("type") or node.get("_type") or "text")
+    if _INLINE_NODE.fullmatch(kind):
+        return html
+    is_heading = re.match(r"head|h[1-6]", f"{node.get('style') or kind}")
+    return f"<h2>{html}</h2>" if is_heading else f"<div>{html}</div>"

@@ -11,7 +11,9 @@ from tantivy import Occur, Query
 
 from stair.model import Page, Score
 from stair.relevance.blend import UNKNOWN_TAGS, blend
-from stair.search.plan import Plan, both
+from stair.search.clauses import both, unscored
+from stair.search.plan import Plan
+from stair.search.scoring import in_field
 from stair.search.terms import pages_with
 from stair.store.index import Index, Match, any_of
 
@@ -19,6 +21,8 @@ POOL = 40
 # TF-IDF orders pages otherwise than the BM25 that finds them, so it asks for more.
 TFIDF_POOL = 150
 MAX_TIED = 5_000
+# The share of its score that a page loses if it is all links, like an index or a list of contents.
+ALL_LINKS = 0.9
 
 
 class Signal(NamedTuple):
@@ -46,20 +50,23 @@ def gather(
     plan: Plan, matches: Query, index: Index, wanted: int, signals: Iterable[Signal] = ()
 ) -> tuple[int, list[Candidate]]:
     """How many pages match, and those that could be among the best `wanted`."""
-    total, hits = _best(matches, index, wanted)
-    ids = _ids(hits, index)
-    if total > len(ids):
+    total, full_score = index.count(matches), plan.full_score()
+
+    def scored(pages: Query) -> Query:
+        return Query.boolean_query([(Occur.Must, unscored(pages)), (Occur.Should, full_score)])
+
+    limit = max(POOL, 2 * wanted)
+    if total > limit:
+        ids = _ids(_best(plan.rough_score(matches), index, wanted, limit), index)
+        if len(ids) < limit:
+            ids += _ids(_best(scored(matches), index, wanted, limit), index)
         ids += [page_id for signal in signals for page_id in signal.leaders]
-        if by_tags := plan.scorers(plan.words, ["tags"], least=1):
+        if by_tags := list(in_field("tags", plan.words, index)):
             ids += top_scores(plan.filtered(any_of(by_tags)), index, wanted)
-    among = Query.const_score_query(both(matches, index.pages(ids)), 0)
-    rescored = Query.boolean_query([(Occur.Must, among), (Occur.Should, plan.in_full())])
-    hits = index.searcher.search(rescored, len(ids) + 1, count=False).hits
-    documents = (index.searcher.doc(address) for _, address in hits)
-    return total, [
-        Candidate(page_id, document["url"][0], _steady(score), " ".join(document["tags"]))
-        for page_id, (score, _), document in zip(_ids(hits, index), hits, documents, strict=True)
-    ]
+        matches, limit = both(matches, index.pages(ids)), len(ids) + 1
+    return total, _candidates(
+        index.searcher.search(scored(matches), limit, count=False).hits, index
+    )
 
 
 def top_scores(query: Query, index: Index, limit: int) -> dict[int, float]:
@@ -108,15 +115,27 @@ def by_tfidf(
     return sorted(scored, key=lambda item: (-item.score.value, pages[item.page_id].url))[:n]
 
 
-def _best(query: Query, index: Index, wanted: int) -> tuple[int, list[Match]]:
+def _best(query: Query, index: Index, wanted: int, limit: int) -> list[Match]:
     """Where the cut would part equal scores it moves down, since ties break by URL."""
-    limit = max(POOL, 2 * wanted)
-    total, hits = index.best(query, limit)
-    if total > limit and math.isclose(hits[-1][0], hits[wanted - 1][0], rel_tol=1e-5):
+    hits = index.searcher.search(query, limit, count=False).hits
+    if len(hits) == limit and math.isclose(hits[-1][0], hits[wanted - 1][0], rel_tol=1e-5):
         last = hits[-1][0] * (1 - 1e-5)
         hits = index.searcher.search(query, max(limit, MAX_TIED), count=False).hits
         hits = [hit for hit in hits if hit[0] >= last]
-    return total, hits
+    return hits
+
+
+def _candidates(hits: Sequence[Match], index: Index) -> list[Candidate]:
+    addresses = [address for _, address in hits]
+    links = index.searcher.fast_field_values("links", addresses)
+    scores = (
+        s * (1 - ALL_LINKS * (share or 0) ** 2) for (s, _), share in zip(hits, links, strict=True)
+    )
+    stored = map(index.searcher.doc, addresses)
+    return [
+        Candidate(page_id, page["url"][0], _steady(score), " ".join(page["tags"]))
+        for page_id, score, page in zip(_ids(hits, index), scores, stored, strict=True)
+    ]
 
 
 def _ids(hits: Sequence[Match], index: Index) -> list[int]:

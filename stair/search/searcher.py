@@ -7,12 +7,13 @@ from tantivy import Query
 
 from stair.model import Ranked
 from stair.options import Ranking
+from stair.search import pasted
 from stair.search import ranking as ranker
 from stair.search.feedback import LEAST_WORDS, feedback_signal
 from stair.search.plan import Plan
 from stair.search.results import Hit
 from stair.search.snippets import snippet
-from stair.search.syntax import parse
+from stair.search.syntax import as_begun
 from stair.search.terms import Word
 from stair.store.index import Index
 from stair.store.record import Record
@@ -43,11 +44,12 @@ class Searcher:
         self, text: str, n: int, within: Sequence[int] | None = None, unfinished: bool = False
     ) -> Found:
         """The best `n` pages of the whole index, or of those `within`."""
-        query, index, ranking = parse(text), self._index, self._ranking
+        index, ranking = self._index, self._ranking
+        query = pasted.read(as_begun(text) if unfinished else text, index)
         if not any(query):
             return Found(0, [], [], Query.empty_query())
-        plan = Plan(query, index, synonyms=ranking.synonyms, within=within, unfinished=unfinished)
-        sought, named = " ".join(query.sought), self._named_pages(query.words)
+        plan = Plan(query, index, ranking.synonyms, within)
+        sought, named = query.sought, self._named_pages(query.words)
         signals = [self._meaning(sought)] if self._meaning and sought else []
         matches = plan.matches([*named, *(at for signal in signals for at in signal.leaders)])
         signals += self._further_signals(plan, matches, named)
@@ -58,7 +60,7 @@ class Searcher:
         else:
             total, candidates = ranker.gather(plan, matches, index, n, signals)
             if len(plan.words) >= LEAST_WORDS:
-                signals.insert(0, feedback_signal(candidates, plan, index, self._record))
+                signals.insert(0, feedback_signal(candidates, index, self._record))
             best = ranker.by_bm25(candidates, plan, ranking.k, signals, n)
         pages = self._record.pages.each(page_id for page_id, _ in best)
         ranked = [Ranked(pages[page_id], score) for page_id, score in best if page_id in pages]
@@ -66,7 +68,9 @@ class Searcher:
 
     def _named_pages(self, words: Sequence[str]) -> list[int]:
         """The stored pages whose addresses were typed."""
-        addresses = [word for word in words if "://" in word or "." in word.strip(".,")[1:-1]]
+        addresses = [
+            word.rstrip("*") for word in words if "://" in word or "." in word.strip(".,")[1:-1]
+        ]
         return list(filter(None, map(self._record.pages.find_typed, addresses)))
 
     def _further_signals(self, plan: Plan, matches: Query, named: list[int]) -> list[ranker.Signal]:

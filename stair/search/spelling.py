@@ -1,50 +1,109 @@
-"""Another spelling for a query that found nothing, in the index's own words."""
+"""Another spelling for the words of a query that no page has, in the pages' own words."""
 
+import math
 import re
 from collections import Counter
-from difflib import SequenceMatcher, get_close_matches
+from collections.abc import Iterator
+from string import ascii_lowercase
 
-from tantivy import Query
-
-from stair.search.plan import WEIGHTS
+from stair.search.compounds import compound_parts, longer_words, other_spellings
 from stair.search.ranking import top_scores
-from stair.search.terms import weigh
-from stair.store.index import Index
+from stair.search.terms import any_term, pages_with, weigh
+from stair.store.index import Index, any_of
 from stair.store.record import Record
-from stair.text.analyser import analyser
+from stair.text.analyser import Analyser, analyser
+from stair.text.letters import normalised, unaccented
 
 MAX_CORRECTIONS = 5
-PAGES_READ = 12
+TWO_SLIPS = 7  # letters that a word needs before a second slip in it is believed
+STEMS_READ = 6
+PAGES_READ = 3  # for each stem
+# What a slip costs, against the logarithm of the number of pages that have the word.
+USUAL_SLIP, OTHER_SLIP, FIRST_LETTER = 4, 7, 3
+_ALIKE = ("aeiouy", "csz", "ckq", "dt", "gj", "mn")
 
-_WORD = re.compile(r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:./])")
+# Not a part of an address, a name or a filter, nor excluded or only begun.
+_WORD = r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:/*]|\.\w)"
 
 
 def suggest(query: str, index: Index, record: Record) -> str:
     """The query with its unknown words mended, or "" if none could be."""
-    unknown = [word for word in _WORD.findall(query) if not _is_known(word, index)]
-    mended = {word: _nearest(word, index, record) for word in unknown[:MAX_CORRECTIONS]}
-    suggestion = _WORD.sub(lambda match: mended.get(match[0]) or match[0], query)
+    unknown = [word for word in re.findall(_WORD, query) if not _is_found(word, index)]
+    mended = {word: _meant(word.lower(), index, record) for word in unknown[:MAX_CORRECTIONS]}
+    suggestion = re.sub(_WORD, lambda match: mended.get(match[0]) or match[0], query)
     return suggestion if suggestion != query else ""
 
 
-def _is_known(word: str, index: Index) -> bool:
-    terms = (term for found in weigh(word, index) for term in found.terms)
-    return any(index.searcher.doc_freq(field, term) for term in terms for field in WEIGHTS)
+def _is_found(typed: str, index: Index) -> bool:
+    words = weigh(typed, index)
+    terms = [term for word in words for term in word.terms]
+    fields = ("text", "tags", "synonyms")
+    return (
+        any(index.searcher.doc_freq(field, term) for field in fields for term in terms)
+        or len(words) != 1  # a script that is not written in words
+        or any(other_spellings(typed, index))
+        or any(compound_parts(typed, index))
+        or index.count(any_of(longer_words(words[0], index))) > 0
+    )
 
 
-def _nearest(word: str, index: Index, record: Record) -> str:
-    """The index holds stems, so a near one leads to pages, and the pages give the spelling."""
-    stem = "".join(analyser(index.languages[0]).all_terms(word))
-    # A slip near the end may cost a word more than its ending, or stop it from being stemmed.
-    beginning = stem[: max(4, len(stem) * 2 // 3)]
-    for text, distance in ((word.lower(), 1), (stem, 1), (stem, 2), (beginning, 1)):
-        near = Query.fuzzy_term_query(index.schema, "text", text, distance)
-        spellings: Counter[str] = Counter()
-        for page in record.pages.each(top_scores(near, index, PAGES_READ)).values():
-            spellings.update(re.findall(r"[^\W\d_]{3,}", f"{page.title} {page.text}".lower()))
-        if close := get_close_matches(word.lower(), spellings, cutoff=0.74):
-            likeness = {
-                other: SequenceMatcher(None, word.lower(), other).ratio() for other in close
-            }
-            return max(close, key=lambda other: (likeness[other], spellings[other]))
-    return ""
+def _meant(typed: str, index: Index, record: Record) -> str:
+    """The index holds stems. The likeliest lead to pages, and the pages give the spellings."""
+    words, bare = analyser(index.languages[0]), unaccented(normalised(typed))
+    stems = {term: pages_with((term,), index) for term in _near_stems(typed, words, index)}
+
+    def closeness(stem: str) -> float:
+        return math.log(stems[stem]) - _cost(bare[: len(stem) + 1], stem, FIRST_LETTER)
+
+    likeliest = sorted(sorted(filter(stems.get, stems)), key=closeness, reverse=True)[:STEMS_READ]
+    odds = {}
+    for stem in likeliest:
+        spellings = _spellings(stem, words, index, record)
+        for word, count in spellings.items():
+            cost = _cost(bare, unaccented(word))
+            if cost <= (2 * OTHER_SLIP - 1 if len(typed) >= TWO_SLIPS else OTHER_SLIP):
+                odds[word] = math.log(stems[stem] * count / spellings.total()) - cost
+    return max(sorted(odds), key=odds.__getitem__, default="")
+
+
+def _near_stems(typed: str, words: Analyser, index: Index) -> set[str]:
+    """Those of the words one slip away, and those that begin alike and have like letters."""
+    stem = words.term(typed)
+    alike = [term for term, _ in index.searcher.terms_with_prefix("text", stem[:2])]
+    letters = set(ascii_lowercase if typed.isascii() else "".join([typed, *alike]))
+    near = {term for term in alike if len(set(term) ^ set(typed[: len(term)])) <= 2}
+    near = {term for term in near if abs(len(term) - len(stem)) <= 3 and len(term) > 3}
+    return near.union(map(words.term, _slips(typed, letters))) - {""}
+
+
+def _slips(word: str, letters: set[str]) -> Iterator[str]:
+    for at in range(len(word) + 1):
+        head, tail = word[:at], word[at:]
+        yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
+        yield from (head + letter + rest for letter in letters for rest in (tail, tail[1:]))
+
+
+def _spellings(stem: str, words: Analyser, index: Index, record: Record) -> Counter[str]:
+    pages = record.pages.each(top_scores(any_term("text", (stem,), index), index, PAGES_READ))
+    text = " ".join(f"{page.title} {page.text}" for page in pages.values()).lower()
+    counts = Counter(re.findall(r"[^\W\d_]{3,}", text))
+    return Counter({word: count for word, count in counts.items() if words.term(word) == stem})
+
+
+def _cost(typed: str, meant: str, last_extra: float = OTHER_SLIP) -> float:
+    """The edit distance. People most often leave a letter out, double it, swap two, or write
+    one that sounds alike."""
+    rows = [[float(USUAL_SLIP * at) for at in range(len(meant) + 1)]]
+    for i, a in enumerate(typed):
+        extra = USUAL_SLIP if typed[i - 1 : i] == a else OTHER_SLIP
+        extra = min(extra, last_extra) if i == len(typed) - 1 else extra
+        row = [rows[-1][0] + extra]
+        for j, b in enumerate(meant):
+            is_alike = any(a in group and b in group for group in _ALIKE)
+            change = 0 if a == b else USUAL_SLIP if is_alike else OTHER_SLIP
+            costs = [rows[-1][j] + change, rows[-1][j + 1] + extra, row[j] + USUAL_SLIP]
+            if i and j and (typed[i - 1], a) == (b, meant[j - 1]):
+                costs.append(rows[-2][j - 1] + USUAL_SLIP)
+            row.append(min(costs))
+        rows.append(row)
+    return rows[-1][-1] + FIRST_LETTER * (typed[:1] != meant[:1])

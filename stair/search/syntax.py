@@ -1,6 +1,7 @@
 """The query language. Whatever is typed parses: what is not an operator is a word."""
 
 import re
+from collections.abc import Container
 from datetime import date
 from typing import NamedTuple
 
@@ -17,13 +18,13 @@ _PIECE = re.compile(
     rf"(?:[{_QUOTE}](?P<phrase>[^{_QUOTE}]*)[{_QUOTE}]|(?P<word>\S+))",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"[^\W_]+(?:_[^\W_]+)+\W*")
-_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+_DATE = r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?"
 
 
 class Clause(NamedTuple):
     kind: str  # word, phrase, site, tag, title, after or before
     text: str  # for a date, YYYYMMDD
+    typed: str  # with its operator
 
 
 class Query(NamedTuple):
@@ -37,14 +38,18 @@ class Query(NamedTuple):
     excluded: tuple[Clause, ...]
 
     @property
-    def sought(self) -> list[str]:
-        """The text that is scored and highlighted: everything but filters and exclusions."""
+    def demanded(self) -> list[str]:
+        """The text of `required` that is scored and highlighted, as `words` are."""
         wanted = (clause for choices in self.required for clause in choices)
-        kinds = ("word", "phrase", "title", "tag")
-        return [*self.words, *(clause.text for clause in wanted if clause.kind in kinds)]
+        return [clause.text for clause in wanted if clause.kind not in ("site", "after", "before")]
+
+    @property
+    def sought(self) -> str:
+        return " ".join([*self.words, *self.demanded])
 
 
-def parse(text: str) -> Query:
+def parse(text: str, literal: Container[str] = ()) -> Query:
+    """What is typed as one of `literal` is a word, whichever operator it looks like."""
     if len(text) > MAX_QUERY:
         raise UsageError(f"A query has at most {MAX_QUERY:,} characters. Search for less.")
     runs: list[list[Clause]] = []
@@ -54,7 +59,9 @@ def parse(text: str) -> Query:
         if piece[0] == "OR" and runs and not joining:
             joining = True
         elif clause := _clause(piece):
-            if piece["minus"]:
+            if piece[0] in literal:
+                runs.append([Clause("word", piece[0], piece[0])])
+            elif piece["minus"]:
                 excluded.append(clause)
             elif joining:
                 runs[-1].append(clause)
@@ -64,20 +71,26 @@ def parse(text: str) -> Query:
     return _gather(runs, excluded)
 
 
+def as_begun(text: str) -> str:
+    """The query with a * after its last word, if that may still be being typed."""
+    last = [None, *_PIECE.finditer(text)][-1]
+    is_loose = last and last["word"] and not (last["minus"] or last["field"] or last[0] == "OR")
+    return f"{text}*" if is_loose and text[-1].isalnum() else text
+
+
 def _clause(piece: re.Match[str]) -> Clause | None:
     text = piece["word"] or piece["phrase"]
     kind = (piece["field"] or ("word" if piece["word"] else "phrase")).lower()
     if not any(character.isalnum() for character in text):
         return None
     if kind in ("after", "before"):
-        return Clause(kind, day) if (day := _day(text)) else Clause("word", piece[0])
-    # pg_stat_activity is one name, though the index holds it as three words.
-    return Clause("phrase" if kind == "word" and _IDENTIFIER.fullmatch(text) else kind, text)
+        kind, text = (kind, day) if (day := _day(text)) else ("word", piece[0])
+    return Clause(kind, text, piece[0])
 
 
 def _day(text: str) -> str:
     """A year or a month stands for its first day."""
-    match = _DATE.fullmatch(text)
+    match = re.fullmatch(_DATE, text)
     try:
         return f"{date(*(int(part or 1) for part in match.groups())):%Y%m%d}" if match else ""
     except ValueError:
@@ -98,4 +111,6 @@ def _gather(runs: list[list[Clause]], excluded: list[Clause]) -> Query:
         quoted = [run for run in required if {clause.kind for clause in run} == {"phrase"}]
         words += [clause.text for run in quoted for clause in run]
         required = [run for run in required if run not in quoted]
+    # A part of a site narrows it, as when it is chosen among the site's facets.
+    sites = [site for site in sites if not any(s.text.endswith(f".{site.text}") for s in sites)]
     return Query(tuple(words), (*required, *([tuple(sites)] if sites else [])), tuple(excluded))

@@ -1,19 +1,18 @@
 """A query's words as the index knows them, in each language that it holds."""
 
-import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tantivy import Occur, Query
 
 from stair.store.index import Index, any_of
-from stair.text.analyser import Token, analyser, is_unspaced
+from stair.text import bm25
+from stair.text.analyser import Analyser, Token, analyser, is_unspaced
+from stair.text.letters import normalised, unaccented
 
-COMPLETIONS = 12
+COMPLETIONS = 12  # those that are scored and highlighted; any completion matches
 SHORTEST_STEM = 4
-
-_SCHEME = re.compile(r"\bhttps?://(www\.)?")
 
 
 class Word(NamedTuple):
@@ -21,39 +20,72 @@ class Word(NamedTuple):
 
     terms: tuple[str, ...]
     weight: float  # how often it was typed, times its idf
+    beginning: str = ""  # of the longer words that it stands for too
 
 
-def bm25_idf(pages_with_term: int, pages: int) -> float:
-    return math.log(1 + (pages - pages_with_term + 0.5) / (pages_with_term + 0.5))
-
-
-def weigh(text: str, index: Index, unfinished: bool = False) -> list[Word]:
-    """The words that carry meaning. With `unfinished`, the last may be only a beginning."""
-    text = _SCHEME.sub(" ", text)
+def weigh(text: str, index: Index) -> list[Word]:
+    """The words that carry meaning. One that a * follows may be only a beginning."""
+    if "://" in text:
+        text = re.sub(r"\bhttps?://(www\.)?", " ", text)
     readings = {code: list(analyser(code).tokens(text)) for code in index.languages}
     tokens = readings[_language_of(readings, index)]
-    kept = [token for token in tokens if not token.stop] or tokens
-    spellings: dict[int, set[str]] = {token.start: set() for token in kept}
-    for reading in readings.values():
-        for token in (token for token in reading if token.start in spellings):
-            spellings[token.start].add(token.term)
-    for token in kept:
-        if _is_open(token, text) or (unfinished and token.end == len(text)):
-            typed = text[token.start : token.end].casefold()
-            spellings[token.start] |= _completions(typed, index)
-    counts = Counter(tuple(sorted(terms)) for terms in spellings.values())
-    return [
-        Word(terms, count * bm25_idf(pages_with(terms, index), index.size))
-        for terms, count in counts.items()
-    ]
+    spellings: dict[int, set[str]] = defaultdict(set)
+    for code, reading in readings.items():
+        for token in reading:
+            spellings[token.start].update(terms_of(text, token, analyser(code), index))
+    counts: Counter[tuple[tuple[str, ...], str]] = Counter()
+    for token in [token for token in tokens if not token.stop] or tokens:
+        terms, beginning = spellings[token.start], _beginning(token, text)
+        if beginning and (is_unspaced(beginning[0]) or not is_known(*terms, index=index)):
+            terms |= completions(beginning, index)
+        counts[tuple(sorted(terms)), beginning] += 1
+    return [Word(terms, n * idf(terms, index), begun) for (terms, begun), n in counts.items()]
+
+
+def terms_of(text: str, token: Token, words: Analyser, index: Index) -> list[str]:
+    """Its term, and the others that it has where the query or a page leaves out its accents."""
+    if words.language == "en":
+        return [token.term]
+    bare = words.unaccented_term(text[token.start : token.end])
+    if bare != token.term:
+        return [token.term] if is_known(token.term, index=index) else [token.term, bare]
+    accented = index.searcher.terms_with_prefix("accents", f"{bare}=")
+    return [bare, *(pair.partition("=")[2] for pair, _ in accented)]
+
+
+def completions(beginning: str, index: Index) -> set[str]:
+    """The commonest stems that it begins or, once it has outgrown its stem, those that begin it."""
+    limit = None if is_unspaced(beginning[0]) else COMPLETIONS
+    longer = {term for term, _ in index.searcher.terms_with_prefix("text", beginning, limit=limit)}
+    sizes = range(max(SHORTEST_STEM, len(beginning) - 6), len(beginning))
+    return longer or {beginning[:size] for size in sizes}
+
+
+def is_known(*terms: str, index: Index) -> bool:
+    return any(index.searcher.doc_freq("text", term) for term in terms)
+
+
+def idf(terms: tuple[str, ...], index: Index) -> float:
+    return bm25.idf(pages_with(terms, index), index.size)
 
 
 def pages_with(terms: tuple[str, ...], index: Index) -> int:
     """How many pages hold any of `terms`, so that scores do not depend on the index's past."""
     if len(terms) == 1 and not index.dead:
         return index.searcher.doc_freq("text", terms[0])
-    each = (Query.term_query(index.schema, "text", term, "basic") for term in terms)
-    return index.count(any_of(each))
+    return index.count(any_term("text", terms, index))
+
+
+def any_term(field: str, terms: tuple[str, ...], index: Index) -> Query:
+    return any_of(Query.term_query(index.schema, field, term, "basic") for term in terms)
+
+
+def _beginning(token: Token, text: str) -> str:
+    """A lone character of a script that is indexed in pairs begins any of its pairs."""
+    typed = text[token.start : token.end]
+    if text.startswith("*", token.end) or (len(typed) == 1 and is_unspaced(typed)):
+        return token.term if is_unspaced(typed[0]) else unaccented(normalised(typed))
+    return ""
 
 
 def _language_of(readings: dict[str, list[Token]], index: Index) -> str:
@@ -64,26 +96,9 @@ def _language_of(readings: dict[str, list[Token]], index: Index) -> str:
         return index.languages[0]
 
     def claim(code: str) -> tuple[int, int]:
-        terms = [token.term for token in readings[code] if token.start not in disputed]
-        both = (
-            Query.term_query(index.schema, "language", code),
-            Query.term_set_query(index.schema, "text", terms),
-        )
+        terms = tuple(token.term for token in readings[code] if token.start not in disputed)
+        both = (Query.term_query(index.schema, "language", code), any_term("text", terms, index))
         pages = index.count(Query.boolean_query([(Occur.Must, query) for query in both]))
         return pages, -len(stops[code])
 
     return max(readings, key=claim)
-
-
-def _is_open(token: Token, text: str) -> bool:
-    """A lone character of a script that is indexed in pairs begins any of its pairs."""
-    return token.end - token.start == 1 and is_unspaced(text[token.start])
-
-
-def _completions(typed: str, index: Index) -> set[str]:
-    """The stems that it begins or, once it has outgrown its stem, those that begin it."""
-    limit = None if is_unspaced(typed[0]) else COMPLETIONS
-    longer = {term for term, _ in index.searcher.terms_with_prefix("text", typed, limit=limit)}
-    return longer or {
-        typed[:size] for size in range(max(SHORTEST_STEM, len(typed) - 6), len(typed))
-    }

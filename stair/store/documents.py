@@ -1,25 +1,30 @@
 """What the tantivy index holds of a page."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import filterfalse
+from typing import NamedTuple
 
 import tantivy
 
-from stair.model import Page
-from stair.text.analyser import FINGERPRINT, analyser
+from stair.model import Block, Page
+from stair.text import parts
+from stair.text.analyser import FINGERPRINT, Analyser, analyser
+from stair.text.stopwords import ENGLISH
 
 # Raise the number when a change here would make an older index answer differently.
-RECIPE = f"1 {FINGERPRINT}"
+RECIPE = f"2 {FINGERPRINT}"
 # A page's key terms are the commonest in so many of its first characters.
 KEY_TERMS = 40
 OPENING = 8_000
+MAX_NAME = 80  # characters
 
-_HOST = re.compile(r"https?://(?:www\.)?(\[.*?\]|[^/:?#]+)")
+_HOST = r"https?://(?:www\.)?(\[.*?\]|[^/:?#]+)"
 
 
-@dataclass(frozen=True)
-class Synonyms:
+class Synonyms(NamedTuple):
     """Where synonyms come from, and whether every word gets them or only the key terms."""
 
     lookup: Callable[[str], Iterable[str]]
@@ -35,30 +40,36 @@ def schema() -> tantivy.Schema:
     fields.add_integer_field("id", indexed=True, fast=True)
     fields.add_integer_field("date", fast=True)
     fields.add_integer_field("year", fast=True)
-    # These arrive analysed, so tantivy only has to split them.
-    fields.add_text_field("title", tokenizer_name="whitespace")
-    fields.add_text_field("text", tokenizer_name="whitespace")
-    fields.add_text_field("tags", stored=True, tokenizer_name="whitespace")
-    fields.add_text_field("synonyms", tokenizer_name="whitespace", index_option="basic")
+    fields.add_float_field("links", fast=True)  # the share of the text that is links
     fields.add_text_field("url", stored=True, tokenizer_name="raw", index_option="basic")
-    fields.add_text_field("language", tokenizer_name="raw", index_option="basic")
-    fields.add_text_field("site", fast=True, tokenizer_name="raw", index_option="basic")
-    fields.add_text_field("tag", fast=True, tokenizer_name="raw", index_option="basic")
+    for name in ("site", "tag"):
+        fields.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    # The rest arrive analysed, so tantivy only has to split them.
+    for name in ("title", "text", "headings", "tags"):
+        fields.add_text_field(name, stored=name == "tags", tokenizer_name="whitespace")
+    for name in ("language", "domains", "synonyms", "parts", "compounds", "accents", "options"):
+        fields.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
     return fields.build()
 
 
 def document(page_id: int, page: Page, synonyms: Synonyms | None) -> tantivy.Document:
-    words = analyser(page.language)
-    title = words.indexed(page.title)
-    entry = tantivy.Document()
+    words, entry = analyser(page.language), tantivy.Document()
+    title, text = words.indexed(page.title), words.indexed(page.text)
+    blocks = page.document.blocks if page.structure else ()
     entry.add_integer("id", page_id)
     entry.add_text("url", page.url)
     entry.add_text("language", words.language)
     entry.add_text("title", title)
     entry.add_text("text", title)
-    entry.add_text("text", words.indexed(page.text))
-    if site := _HOST.match(page.url):
+    entry.add_text("text", text)
+    entry.add_text("headings", words.indexed("\n".join(_headings(blocks))))
+    entry.add_float("links", _link_share(blocks))
+    for field, terms in _hidden_words(page, words, title, text):
+        entry.add_text(field, terms)
+    if site := re.match(_HOST, page.url):
+        labels = site[1].split(".")
         entry.add_text("site", site[1])
+        entry.add_text("domains", " ".join(".".join(labels[at:]) for at in range(len(labels))))
     if page.published:
         entry.add_integer("date", int(page.published.replace("-", "")))
         entry.add_integer("year", int(page.published[:4]))
@@ -66,12 +77,50 @@ def document(page_id: int, page: Page, synonyms: Synonyms | None) -> tantivy.Doc
         entry.add_text("tag", name)
         entry.add_text("tags", words.indexed(name))
     if synonyms and words.language == "en":
-        entry.add_text("synonyms", " ".join(_synonyms_of(page, synonyms)))
+        entry.add_text("synonyms", " ".join(_synonyms_of(page.title, text, synonyms)))
     return entry
 
 
-def _synonyms_of(page: Page, synonyms: Synonyms) -> set[str]:
-    every, title = synonyms.every_word, analyser().terms(page.title)
-    counts = analyser().counts(page.text if every else page.text[:OPENING])
+def _headings(blocks: Sequence[Block]) -> Iterator[str]:
+    """What the page's sections are about, and the names that its lists and tables define."""
+    for block in blocks:
+        if block.kind == "heading":
+            yield block.text
+        elif block.kind == "term":
+            yield _name(block.text)
+        elif block.rows:
+            yield from (_name(block.text[row[0].start : row[0].end]) for row in block.rows if row)
+
+
+def _name(term: str) -> str:
+    """Without a function's parameters."""
+    return term[:MAX_NAME].partition("(")[0]
+
+
+def _link_share(blocks: Sequence[Block]) -> float:
+    linked = sum(s.end - s.start for block in blocks for s in block.spans if s.mark == "link")
+    return min(1.0, linked / (sum(len(block.text) for block in blocks) or 1))
+
+
+def _hidden_words(page: Page, words: Analyser, *indexed: str) -> Iterator[tuple[str, str]]:
+    """The fields that keep what the text's terms do not show."""
+    whole = f"{page.title}\n{page.text}"
+    yield "parts", words.indexed(parts.split_camel_case(" ".join(parts.camel_case_words(whole))))
+    yield "options", " ".join(parts.options(whole))
+    yield "accents", " ".join(map("=".join, words.accented(whole)))
+    if words.language in parts.COMPOUNDING:
+        terms = set(" ".join(indexed).split())
+        yield "compounds", " ".join(term for term in terms if len(term) >= 2 * parts.SHORTEST_PART)
+
+
+def _synonyms_of(title: str, indexed: str, synonyms: Synonyms) -> set[str]:
+    every, named = synonyms.every_word, analyser().terms(title)
+    terms = indexed.split() if every else indexed[:OPENING].split()
+    counts = Counter(filterfalse(_stop_terms().__contains__, terms))
     chosen = counts if every else sorted(counts, key=counts.__getitem__, reverse=True)[:KEY_TERMS]
-    return set().union(*map(synonyms.lookup, [*title, *chosen])).difference(counts, title)
+    return set().union(*map(synonyms.lookup, [*named, *chosen])).difference(counts, named)
+
+
+@cache
+def _stop_terms() -> frozenset[str]:
+    return frozenset(map(analyser().term, ENGLISH))

@@ -1,11 +1,12 @@
 """The one analyser: it turns pages, queries and tags alike into terms.
 
-A term is a word in lower case, without accents, stemmed for its language. Scripts written
-without spaces give overlapping pairs of characters instead.
+A term is a word in lower case, stemmed for its language and then stripped of accents. Scripts
+written without spaces give overlapping pairs of characters instead.
+
+It runs in Python, since looking a spelling up costs less than tantivy's stemming it again.
 """
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from functools import cache
@@ -14,10 +15,11 @@ from typing import NamedTuple, TypeVar
 
 import tantivy
 
-from stair.text.stopwords import ENGLISH
+from stair.text.letters import ACCENTS, normalised, unaccented
+from stair.text.stopwords import ASKING, ENGLISH
 
 # An index made under another fingerprint would miss words silently, so it is rebuilt.
-FINGERPRINT = f"1 {tantivy.tantivy.__version__}"
+FINGERPRINT = f"2 {tantivy.tantivy.__version__}"
 
 LANGUAGES = {
     "en": "english", "da": "danish", "de": "german", "es": "spanish", "fi": "finnish",
@@ -25,23 +27,29 @@ LANGUAGES = {
     "pt": "portuguese", "ru": "russian", "sv": "swedish",
     "ar": "arabic", "el": "greek", "ro": "romanian", "ta": "tamil", "tr": "turkish",
 }  # fmt: skip
-WITHOUT_STOP_LIST = {"ar", "el", "ro", "ta", "tr"}
+WITHOUT_STOP_LIST = {"ar", "el", "ro", "ta", "tr", "vi"}
+# Its words have no endings, and are so short that their accents are needed to tell them apart.
+VIETNAMESE = "vi"
 
 MAX_WORD = 60
 MAX_REMEMBERED = 150_000
 
-# Thai, kana, Han and Hangul; then the vowel marks that \w leaves out.
-_UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uff66-\uff9f"
-_MARKS = "\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
-# c++, f# and __init__ are not c, f and init.
-_CODE_NAME = r"[A-Za-z]+(?:\+\+|#(?![A-Za-z0-9]))|__[A-Za-z]+__"
-_ASCII_WORD = rf"{_CODE_NAME}|[A-Za-z0-9]+"
-_SPACED_WORD = rf"{_CODE_NAME}|(?:[^\W_]|[{_MARKS}])+"
-_ANY_WORD = rf"([{_UNSPACED}]+)|{_CODE_NAME}|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul; then the marks that they put on a letter.
+_UNSPACED = (
+    "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+    "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uff66-\uff9f"
+)
+_CHARACTER = ".[\u3099\u309a\uff9e\uff9f\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]*"
+_MARKS = f"\xad{ACCENTS}\u0900-\u0963\u0981-\u0dff"  # which \w leaves out
+# c++, f# and __init__ are not c, f and init, nor is 3.10 the same as 10.3.
+_NAME = r"[vV]?\d+(?:\.\d+)+|[A-Za-z]+(?:\+\+|#(?![A-Za-z0-9])|(?=\d+\.\d))|__[A-Za-z]+__"
+_ASCII_WORD = rf"{_NAME}|[A-Za-z0-9]+"
+_SPACED_WORD = rf"{_NAME}|(?:[^\W_]|[{_MARKS}])+"
+_ANY_WORD = rf"([{_UNSPACED}]+)|{_NAME}|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 
 # Lower-cases ASCII and blanks its punctuation in one pass, so that "Word," is "word".
 _PLAIN = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or byte in b"+#_" else ord(" ") for byte in range(256)
+    byte if byte > 127 or chr(byte).isalnum() or byte in b"+#_." else 32 for byte in range(256)
 ).lower()
 
 _Key = TypeVar("_Key", str, bytes)
@@ -77,12 +85,11 @@ class Analyser:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._stemmer = _pipeline(
-            tantivy.Filter.ascii_fold(), tantivy.Filter.stemmer(LANGUAGES[language])
-        )
+        self._stemmer = _pipeline(tantivy.Filter.stemmer(LANGUAGES.get(language, "english")))
         self._words = _Memo(self._analyse_word)
         self._all = _Memo(self._analyse_chunk)
         self._content = _Memo(self._sift_chunk)
+        self._bare = _Memo(self._unaccent_chunk)
 
     def terms(self, text: str) -> list[str]:
         """The terms that carry meaning, in order."""
@@ -112,6 +119,16 @@ class Analyser:
                 if term:
                     yield Token(start, end, term, stop)
 
+    def unaccented_term(self, word: str) -> str:
+        """The term of the word typed without its accents, which a stemmer may cut otherwise."""
+        return self.term(unaccented(normalised(word)))
+
+    def accented(self, text: str) -> set[tuple[str, str]]:
+        """The `unaccented_term` and the term of each word for which they differ."""
+        if self.language == "en":
+            return set()
+        return set().union(*map(self._bare.__getitem__, set(_chunks(text))))
+
     def _analyse_chunk(self, chunk: bytes) -> str:
         if chunk.isalnum() and len(chunk) <= MAX_WORD:
             return self._stemmer.analyze(chunk.decode())[0]
@@ -122,21 +139,32 @@ class Analyser:
             return () if is_stop_word(chunk.decode(), self.language) else (self._all[chunk],)
         return tuple(token.term for token in self.tokens(chunk.decode()) if not token.stop)
 
+    def _unaccent_chunk(self, chunk: bytes) -> tuple[tuple[str, str], ...]:
+        text = "" if chunk.isascii() else chunk.decode()
+        pairs = ((self.unaccented_term(text[t.start : t.end]), t.term) for t in self.tokens(text))
+        return tuple((bare, term) for bare, term in pairs if bare != term)
+
     def _analyse_word(self, word: str) -> tuple[str, bool]:
-        word = unicodedata.normalize("NFKC", word).casefold()
-        # Case folding leaves a dot over the i of "İstanbul"; soft hyphens are invisible.
-        word = word.replace("\u0307", "").replace("\xad", "").replace(" ", "")
-        return "".join(self._stemmer.analyze(word)), is_stop_word(word, self.language)
+        word = normalised(word)
+        if "." in word:
+            return word.removeprefix("v"), False
+        if self.language == VIETNAMESE and not word.isascii():
+            return word, is_stop_word(word, self.language)
+        # The English stemmer alone does not expect accents: "résumés" must end as "resumes" does.
+        stems = self._stemmer.analyze(unaccented(word) if self.language == "en" else word)
+        return unaccented("".join(stems)), is_stop_word(word, self.language)
 
 
 def analyser(language: str = "en") -> Analyser:
     """The analyser for a page's language. One that has no stemmer gets the English rules."""
-    return _analyser(language if language in LANGUAGES else "en")
+    return _analyser(language if language in LANGUAGES or language == VIETNAMESE else "en")
 
 
 def is_stop_word(word: str, language: str) -> bool:
     """`word` is in lower case."""
-    return word in ENGLISH if language == "en" else bool(_stop_words_among({word}, language))
+    if language == "en":
+        return word in ENGLISH or word in ASKING["hi"]
+    return word in ASKING.get(language, ()) or bool(_stop_words_among({word}, language))
 
 
 def is_unspaced(character: str) -> bool:
@@ -159,10 +187,11 @@ def guess_language(text: str) -> str:
 
 _analyser = cache(Analyser)
 _compiled = cache(re.compile)
+_pair_terms = _Memo(normalised)
 
 
 def _chunks(text: str) -> list[bytes]:
-    return text.encode(errors="replace").translate(_PLAIN).split()
+    return text.encode(errors="replace").translate(_PLAIN).replace(b". ", b"  ").split()
 
 
 def _word_pattern(text: str) -> re.Pattern[str]:
@@ -195,7 +224,6 @@ def _pipeline(*filters: tantivy.Filter) -> tantivy.TextAnalyzer:
 
 def _pairs(text: str, start: int, end: int) -> Iterator[Token]:
     """Each character begins a term. The last of a run has no partner, and only fills its place."""
-    for at in range(start, end):
-        pair = text[at : min(at + 2, end)]
-        term = unicodedata.normalize("NFKC", pair)
-        yield Token(at, at + len(pair), term, stop=at == end - 1 and at > start)
+    edges = [start, *(match.end() for match in _compiled(_CHARACTER).finditer(text, start, end))]
+    for at, beyond in zip(edges[:-1], [*edges[2:], end], strict=True):
+        yield Token(at, beyond, _pair_terms[text[at:beyond]], stop=start < at == edges[-2])

@@ -30,3 +30,21 @@ _KINDS = (
 )
 
 ENGLISH = frozenset(" ".join(_KINDS).split())
+
+# Question words are rare in pages, so a search would take them for the telling part of a question.
+# These are the ones that tantivy's lists lack.
+_ASKING = {
+    "ar": "ما ماذا من متي أين كيف لماذا كم أي هل هو هي",
+    "de": "wann warum wer wem wen wessen wieso weshalb wodurch wofür woher wohin womit wozu viele",
+    "el": "τι ποιοσ ποια ποιο ποιοι ποιεσ ποιον ποιου πότε πού πώσ γιατί πόσο πόσα πόσοι πόσεσ",
+    "es": "cuál cuáles quién quiénes cuándo dónde cómo cuánto cuánta cuántos cuántas",
+    "fr": "quoi quand où comment pourquoi combien quel quelle quels quelles lequel laquelle",
+    "hi": "क्या कौन किस किसने किसे किसका किसकी किसके किन कब कहाँ कहां कैसे क्यों कितना कितने कितनी",
+    "it": "cosa quando perché quali quanto quanti quante",
+    "pt": "quê quais onde porquê quanto quanta quantos quantas",
+    "ro": "ce cine care când unde cum cât câte câți cui",
+    "ru": "какое какие какого каком каких какую каким каков какова каково сколько почему откуда",
+    "tr": "ne nedir neydi neler kim kimdir kimdi kimin hangi hangisi nasıl neden niçin nerede kaç",
+    "vi": "gì nào ai đâu sao bao nhiêu",
+}
+ASKING = {language: frozenset(words.split()) for language, words in _ASKING.items()}

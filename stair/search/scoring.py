@@ -1,0 +1,84 @@
+"""The evidence that adds up to a page's text score, as tantivy queries.
+
+Each weight is in units of a word's idf. BM25 gives a word between 0 and 2.2 of them.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from tantivy import Query
+
+from stair.search.clauses import phrase
+from stair.search.terms import COMPLETIONS, Word, any_term, idf
+from stair.store.index import Index, any_of
+from stair.text import bm25
+from stair.text.analyser import analyser
+
+TITLE = 0.5  # BM25 of the title, which the text holds too
+PRESENCE = 0.15
+HEADING = 0.5
+KIN = 0.8
+OTHER_SPELLING = 0.5
+NEAR = 0.15  # BM25 of two neighbours in the query with at most `GAP` words between
+NEAR_IN_HEADING = 0.5
+VERBATIM = 0.2
+
+GAP = 4
+ROOT = 5  # letters
+
+
+def of_words(words: Sequence[Word], index: Index) -> list[Query]:
+    return [*in_field("text", words, index), *in_field("title", words, index, TITLE)]
+
+
+def in_field(field: str, words: Iterable[Word], index: Index, weight: float = 1) -> Iterator[Query]:
+    """BM25 with each word's own idf. tantivy's differs by field, and counts removed pages."""
+    for word in words:
+        for term in word.terms:
+            if pages := index.searcher.doc_freq(field, term):
+                boost = weight * word.weight / bm25.idf(pages, index.size + index.dead)
+                yield Query.boost_query(Query.term_query(index.schema, field, term, "freq"), boost)
+
+
+def of_presence(word: Word, found: Query) -> Query:
+    """All that a synonym or a longer word earns. The word itself earns BM25 on top, and so wins
+    however long its page."""
+    return Query.const_score_query(found, PRESENCE * word.weight)
+
+
+def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:
+    """A page's length does not count here, so a long one is found by one of its sections."""
+    for word in words:
+        found = any_term("headings", word.terms, index)
+        yield Query.const_score_query(found, HEADING * word.weight)
+
+
+def of_kin(words: Iterable[Word], index: Index) -> Iterator[Query]:
+    """Words with the same first letters. Stemmers other than the English one miss many forms."""
+    for term, word in ((word.terms[0], word) for word in words):
+        if (index.languages[0] != "en" or not term.isascii()) and not word.beginning:
+            kin = word.terms
+            if len(term) >= ROOT - 1:
+                alike = index.searcher.terms_with_prefix("text", term[:ROOT], limit=COMPLETIONS)
+                kin += tuple(other for other, _ in alike)
+            yield Query.const_score_query(any_term("text", kin, index), KIN * idf(kin, index))
+
+
+def of_spelling(text: str, index: Index) -> Query:
+    """tantivy weighs a phrase as all its words together, though here they stand for one."""
+    parts = len(analyser().all_terms(text))
+    return Query.boost_query(phrase("text", text, index), OTHER_SPELLING / parts)
+
+
+def of_closeness(text: str, index: Index) -> Iterator[Query]:
+    """For the query's neighbours that are near each other in a page, or as they were typed."""
+    words, schema = analyser(index.languages[0]), index.schema
+    content, every = words.terms(text), words.all_terms(text)
+    idfs = {term: idf((term,), index) for term in {*content, *every}}
+    for pair in sorted({pair for pair in pairwise(content) if pair[0] != pair[1]}):
+        yield Query.boost_query(Query.phrase_query(schema, "text", list(pair), GAP), NEAR)
+        named = (Query.phrase_query(schema, f, list(pair), GAP) for f in ("title", "headings"))
+        yield Query.const_score_query(any_of(named), NEAR_IN_HEADING * min(idfs[t] for t in pair))
+    for run in sorted(set(zip(every, every[1:], every[2:], strict=False))):
+        found = Query.phrase_query(schema, "text", list(run))
+        yield Query.const_score_query(found, VERBATIM * sum(idfs[term] for term in run))

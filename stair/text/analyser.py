@@ -8,7 +8,7 @@ It runs in Python, since looking a spelling up costs less than tantivy's stemmin
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 from typing import NamedTuple, TypeVar
@@ -164,25 +164,15 @@ def is_stop_word(word: str, language: str) -> bool:
     """`word` is in lower case."""
     if language == "en":
         return word in ENGLISH or word in ASKING["hi"]
-    return word in ASKING.get(language, ()) or bool(_stop_words_among({word}, language))
+    if word in ASKING.get(language, ()):
+        return True
+    return language not in WITHOUT_STOP_LIST and not _stop_filter(language).analyze(word)
 
 
 def is_unspaced(character: str) -> bool:
     """Whether it belongs to a script that is indexed in pairs."""
     match = _word_pattern(character).match(character)
     return bool(match and match.lastindex)
-
-
-def guess_language(text: str) -> str:
-    """The language whose stop words the text uses most, or "" if none stands out."""
-    words = text[:1500].lower().split()
-    if sum(map(ENGLISH.__contains__, words)) > len(words) / 4:
-        return "en"
-    # Different words are counted, so that a repeated "de" or "i" does not decide.
-    different = set(words)
-    used = {code: _stop_words_among(different, code) for code in LANGUAGES}
-    best = max(used, key=used.__getitem__)
-    return best if used[best] >= max(3, len(different) / 10) else ""
 
 
 _analyser = cache(Analyser)
@@ -200,14 +190,6 @@ def _word_pattern(text: str) -> re.Pattern[str]:
         return _compiled(_ASCII_WORD)
     unspaced = any(character >= _UNSPACED[0] and character.isalpha() for character in set(text))
     return _compiled(_ANY_WORD if unspaced else _SPACED_WORD)
-
-
-def _stop_words_among(words: Set[str], language: str) -> int:
-    if language == "en":
-        return len(words & ENGLISH)
-    if language in WITHOUT_STOP_LIST:
-        return 0
-    return len(words) - len(_stop_filter(language).analyze(" ".join(words)))
 
 
 @cache

@@ -52,6 +52,7 @@ class _Sense(NamedTuple):
     kinds: list[str]
     wholes: list[str]
     gloss: str
+    spelling: str  # of its first name
 
 
 class WordNet:
@@ -77,6 +78,15 @@ class WordNet:
             description = _scaled(self._lineage(sense) | gloss, trust) | description
             trust *= SECOND_SENSE
         return description
+
+    def hypernyms(self, name: str) -> list[list[str]]:
+        """For each sense of a name, the ever broader kinds that it is of, as they are spelt."""
+        senses, _ = self._senses_of(_ASIDE.split(name)[0])
+        return [self._hypernyms(sense) for sense in senses]
+
+    def _hypernyms(self, offset: str) -> list[str]:
+        kinds = self._sense(offset).kinds
+        return [self._sense(kinds[0]).spelling, *self._hypernyms(kinds[0])] if kinds else []
 
     def _kinds(self, word: str) -> Description:
         """What one word is a kind or a part of, in its commonest meaning."""
@@ -122,6 +132,7 @@ class WordNet:
             _KINDS.findall(facts),
             _WHOLES.findall(facts),
             gloss.partition('"')[0],  # examples follow
+            names[0].replace("_", " "),
         )
 
     def _get(self, query: str, key: str) -> str:

@@ -11,7 +11,7 @@ from stair.store.store import Store
 from tests.servers import article
 
 INDEX = Path("index")
-HOOKS = ("listener", "stop", "choose", "pool")
+HOOKS = ("listener", "stop", "pictures", "pool")
 
 
 def page(name, *links, head="", more=""):

@@ -10,9 +10,10 @@ import time
 import pytest
 from PIL import Image
 
-from stair.crawl import workers
+from stair import CrawlOptions, Library
 from stair.crawl.single import fetch_pages
 from stair.errors import StairError
+from stair.extract import workers
 from stair.model import Body
 from stair.net import transport
 from stair.processes import Pool
@@ -213,10 +214,10 @@ def illustrated(serve):
 
 def test_images_of_chosen_pages_are_fetched_by_the_same_rules_and_apart_from_the_budget(serve):
     server, private = illustrated(serve)
-    result = crawl(server.url(), pages=1, choose=lambda: [1])
+    result = Library(INDEX).crawl("tide pools", CrawlOptions([server.url()], pages=1))
     assert result.skipped == {"image: robots.txt": 1, "image: private address": 1}
     assert not private.requests
-    crawl(server.url(), pages=1, choose=lambda: [1])
+    Library(INDEX).crawl("tide pools", CrawlOptions([server.url()], pages=1))
     assert server.paths.count("/photo") == 1
     with record.reading(INDEX) as reader:
         assert [image.width for image in reader.images.of_page(1)] == [400]

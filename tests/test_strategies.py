@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stair import Library
-from stair.crawl.strategies.base import Visit
 from stair.crawl.strategies.choose import make_strategy
+from stair.crawl.strategies.values import Visit
 from stair.model import Link, Page, Seed, Tag
 from stair.options import CrawlOptions
 from stair.settings import Settings

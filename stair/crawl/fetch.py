@@ -1,18 +1,21 @@
 """One page, from its address to its text. This blocks, so each page has a thread."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from stair.crawl.scope import UNSUPPORTED, Scope
 from stair.errors import DroppedError
 from stair.extract.result import Extracted
 from stair.extract.workers import read_page, value_of
-from stair.model import Body
+from stair.model import Body, Link
 from stair.net.client import MAX_BODY, Response, follow, read_body
 from stair.net.polite import Hooks, PoliteClient
 from stair.net.robots import header_rules
 from stair.net.urls import normalise
 from stair.processes import Pool
+
+FEED = "feed"
+SCRIPT_SHELL = "script-only shell"
 
 MAX_PDF = 25_000_000
 
@@ -31,7 +34,7 @@ class Fetched:
 
 
 class PageHooks(Hooks):
-    def reading(self) -> None:
+    def extracting(self) -> None:
         """Called when the host has answered, and the body goes to a worker."""
 
 
@@ -40,6 +43,7 @@ class Fetcher:
     polite: PoliteClient
     scope: Scope
     pool: Pool
+    render: Callable[[str, Body], Body] | None = None  # a browser's, for script-only pages
 
     def fetch(self, url: str, hooks: PageHooks, stored: Body | None = None) -> Fetched:
         """Follow redirects, in headers or in markup, to a page, or raise DroppedError.
@@ -61,8 +65,14 @@ class Fetcher:
         body = Body(response.body, *(response.headers.get(name, "") for name in names))
         if body == stored:
             return Fetched()
-        hooks.reading()
-        extracted = value_of(read_page(self.pool, normalise(url) or url, body))
+        hooks.extracting()
+        url = normalise(url) or url
+        extracted = value_of(read_page(self.pool, url.partition("#")[0], body))
+        if self.render and extracted.junk == SCRIPT_SHELL:
+            # The drawn page has no ETag, so it is drawn again each time: its shell never changes.
+            body = self.render(url, body)
+            extracted = value_of(read_page(self.pool, url, body))
+            extracted = replace(extracted, links=(*extracted.links, *map(Link, extracted.routes)))
         return Fetched(body, _obeying(response, extracted), extracted.redirect or None)
 
 

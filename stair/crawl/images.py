@@ -1,87 +1,114 @@
-"""Fetching the pictures of the pages that are likely to be printed."""
+"""Fetching the pictures that will be printed, in their order."""
 
+import logging
+import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
 from stair.crawl import threads
-from stair.crawl.scope import Scope
+from stair.crawl.fetch import Fetcher
+from stair.crawl.refusals import REFUSING_HOST, Refusals
 from stair.errors import DroppedError
-from stair.extract.result import may_show_images
-from stair.extract.workers import find_images, outcome, read_image, value_of
+from stair.extract.workers import read_image, value_of
 from stair.model import Image, Listener, Progress
 from stair.net.client import Response, follow, read_body
-from stair.net.polite import PoliteClient
-from stair.net.urls import is_local, normalise, origin_of, same_site
-from stair.processes import Pool
+from stair.net.pacing import OUT_OF_TIME
+from stair.net.polite import Hooks
+from stair.net.urls import Logged, is_local, normalise, origin_of, same_site
 from stair.store.record import Record
 
-MAX_IMAGES = 40  # of one page
+log = logging.getLogger(__name__)
+
 PAUSE = 0.1  # a browser would ask for them all at once
 ACCEPT = "image/jpeg, image/png, image/svg+xml, image/*;q=0.8, */*;q=0.1"
 
+# Stored pages' addresses, each with those of some of its images, in reading order.
+Pictures = Sequence[tuple[str, Sequence[str]]]
 
-def any_illustrated(record: Record, page_ids: Iterable[int]) -> bool:
-    return any(map(may_show_images, filter(None, map(record.pages.body, page_ids))))
+
+@dataclass(eq=False)
+class _Wanted(Hooks):
+    url: str
+    page: str  # the first that shows it
+    refusals: Refusals
+    after: threading.Event | None  # the `sent` of the image before it on its host
+    sent: threading.Event = field(default_factory=threading.Event)
+    page_ids: list[int] = field(default_factory=list)
+
+    def sending(self, url: str) -> None:
+        self.sent.set()
+        if self.refusals.gave_up_on(url, patient=True):
+            raise DroppedError(REFUSING_HOST)
 
 
-class ImageFetcher:
-    def __init__(self, record: Record, polite: PoliteClient, scope: Scope, pool: Pool) -> None:
-        self._record, self._polite, self._scope, self._pool = record, polite, scope, pool
+def fetch_images(
+    record: Record,
+    fetcher: Fetcher,
+    pictures: Pictures,
+    listener: Listener,
+    give_up: Callable[[], bool],
+) -> Counter[str]:
+    """Store the images, and count by its reason each one that is still missing."""
+    wanted = _missing(record, pictures)
+    record.commit()
+    reasons = dict.fromkeys(wanted, OUT_OF_TIME)
+    answers = threads.each(partial(_download, fetcher), wanted, give_up)
+    for done, (one, image) in enumerate(answers, 1):
+        if isinstance(image, DroppedError):
+            reasons[one] = image.reason
+            one.refusals.note([one.url], image.reason)
+        else:
+            del reasons[one]
+            one.refusals.note([one.url])
+            for page_id in one.page_ids:
+                record.images.put(image, page_id)
+            record.commit()
+        listener(Progress("Fetching images", done, len(wanted)))
+    for one, reason in reasons.items():
+        log.debug("Skipped the image %s: %s", Logged(one.url), reason)
+    return Counter(f"image: {reason}" for reason in reasons.values())
 
-    def fetch(
-        self, page_ids: Sequence[int], listener: Listener, give_up: Callable[[], bool]
-    ) -> Counter[str]:
-        """Store the pages' images, the first page's first, and count those that were dropped."""
-        shown_by: dict[str, list[int]] = {}
-        for page_id, url in self._missing(page_ids, give_up):
-            shown_by.setdefault(url, []).append(page_id)
-        self._record.commit()
-        wanted = [(url, self._record.pages.url(pages[0])) for url, pages in shown_by.items()]
-        dropped: Counter[str] = Counter()
-        for done, ((url, _), image) in enumerate(threads.each(self._get, wanted, give_up), 1):
-            if isinstance(image, DroppedError):
-                dropped[f"image: {image.reason}"] += 1
-            else:
-                for page_id in shown_by[url]:
-                    self._record.images.put(image, page_id)
-                self._record.commit()
-            listener(Progress("Fetching images", done, len(wanted)))
-        return dropped
 
-    def _missing(
-        self, page_ids: Sequence[int], give_up: Callable[[], bool]
-    ) -> Iterator[tuple[int, str]]:
-        pages = self._record.pages
-        searches = {
-            page_id: find_images(self._pool, pages.get(page_id), body)
-            for page_id in page_ids
-            if not give_up() and (body := pages.body(page_id)) and may_show_images(body)
-        }
-        for page_id, search in searches.items():
-            urls = outcome(search) if threads.finished(search, give_up) else []
-            search.cancel()
-            for url in [] if isinstance(urls, DroppedError) else urls[:MAX_IMAGES]:
-                if image := self._record.images.get(url):
-                    self._record.images.put(image, page_id)
-                elif normalise(url):
-                    yield page_id, url
+def _missing(record: Record, pictures: Pictures) -> list[_Wanted]:
+    """An image that is stored for another page is only linked to this one."""
+    wanted: dict[str, _Wanted] = {}
+    last: dict[str, threading.Event] = {}
+    refusals = Refusals()
+    for page, urls in pictures:
+        page_id = record.pages.find(page)
+        assert page_id, "the caller holds the write lock"
+        for url in filter(normalise, urls):
+            if image := record.images.get(url):
+                record.images.put(image, page_id)
+                continue
+            if url not in wanted:
+                wanted[url] = _Wanted(url, page, refusals, last.get(origin_of(url)))
+                last[origin_of(url)] = wanted[url].sent
+            wanted[url].page_ids.append(page_id)
+    return list(wanted.values())
 
-    def _get(self, wanted: tuple[str, str]) -> Image:
-        url, page = wanted
 
-        def ask(hop: str) -> Response:
-            self._scope.check(hop)
-            headers = {"Accept": ACCEPT} | _referer(page, hop)
-            return self._polite.request(hop, read_body, headers, pause=PAUSE)
+def _download(fetcher: Fetcher, wanted: _Wanted) -> Image:
+    def ask(hop: str) -> Response:
+        fetcher.scope.check(hop)
+        headers = {"Accept": ACCEPT} | _referer(wanted.page, hop)
+        return fetcher.polite.request(hop, read_body, headers, hooks=wanted, pause=PAUSE)
 
-        response = follow(normalise(url) or url, ask)
-        if response.status != 200:
-            raise DroppedError(f"HTTP {response.status}")
-        return value_of(read_image(self._pool, url, response.body))
+    if wanted.after:
+        wanted.after.wait()
+    try:
+        response = follow(normalise(wanted.url) or wanted.url, ask)
+    finally:
+        wanted.sent.set()
+    if response.status != 200:
+        raise DroppedError(f"HTTP {response.status}")
+    return value_of(read_image(fetcher.pool, wanted.url, response.body))
 
 
 def _referer(page: str, image: str) -> dict[str, str]:
     """Some hosts show an image only to their own pages. Like a browser, tell others little."""
     if same_site(page, image):
-        return {"Referer": page}
+        return {"Referer": page.partition("#")[0]}
     return {} if is_local(page) and not is_local(image) else {"Referer": f"{origin_of(page)}/"}

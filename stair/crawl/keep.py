@@ -1,5 +1,6 @@
 """Storing a fetched page once, whichever of its addresses it was reached by."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +10,10 @@ from stair.model import Body, Page
 from stair.net.urls import same_site
 from stair.store.pages import Pages
 
-MIN_SHARED = 0.5  # of the words of a copy or its original, whichever has fewer
+MIN_SHARED = 0.7  # of a copy's runs of three words, which its original has too
+MAX_FRAMES = 5
+
+_SMALL_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 
 def keep(
@@ -24,7 +28,8 @@ def keep(
         original = None
         if extracted.canonical and same_site(extracted.canonical, page.url):
             if (named := pages.find(extracted.canonical)) is None:
-                page = replace(page, url=extracted.canonical)
+                if not _is_later_part(page.url, extracted.canonical):
+                    page = replace(page, url=extracted.canonical)
             elif _resembles(page, pages.get(named)):
                 original = named
         if original := original or _twin(pages, scope, page):
@@ -33,11 +38,23 @@ def keep(
     return pages.put(page, body, extracted.links, addresses)
 
 
+def other_parts(extracted: Extracted) -> list[str]:
+    """Where the rest of a page's text is: in its frames, and on its next page."""
+    parts = [*extracted.frames[:MAX_FRAMES], extracted.next_page]
+    return [] if extracted.nofollow else list(filter(None, parts))
+
+
+def _is_later_part(url: str, canonical: str) -> bool:
+    """Page 2 of an article often names page 1 as its canonical, and must not take its address."""
+    return bool(set(_SMALL_NUMBER.findall(url)) - {"0", "1", *_SMALL_NUMBER.findall(canonical)})
+
+
 def _resembles(copy: Page, original: Page) -> bool:
-    """Some sites name one page as the canonical of all, and would shrink to it if believed."""
-    words, others = (set(page.text.split()) for page in (copy, original))
-    shared = len(words & others)
-    return copy.title == original.title or shared >= MIN_SHARED * min(len(words), len(others))
+    """Only the text can tell. Some sites give one title and one canonical to many pages."""
+    own, others = (
+        set(zip(w, w[1:], w[2:], strict=False)) for w in (copy.text.split(), original.text.split())
+    )
+    return len(own & others) >= MIN_SHARED * len(own)
 
 
 def _twin(pages: Pages, scope: Scope, page: Page) -> int | None:

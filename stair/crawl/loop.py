@@ -1,7 +1,7 @@
-"""The crawl's loop: send out the best links, grant their requests, and store what comes back.
+"""The crawl's loop: start the best downloads, grant their requests, and store what comes back.
 
-This thread alone touches the record and the strategy. Each page in flight has a thread that waits
-for its host, and worker processes read the bodies.
+This thread alone touches the crawl's state. Each download has a thread that waits for its host,
+and worker processes read the bodies.
 """
 
 import time
@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 
 from stair.crawl import threads
 from stair.crawl.budget import Budget
-from stair.crawl.dispatch import Dispatcher
+from stair.crawl.discovery import Discovery
+from stair.crawl.downloads import Downloads, PendingRequest
 from stair.crawl.fetch import Fetcher
-from stair.crawl.flights import Flights, Permit
-from stair.crawl.journal import Journal
-from stair.crawl.result import Stopped
-from stair.crawl.scouts import Scouts
+from stair.crawl.result import CrawledPage, Stopped
+from stair.crawl.scheduler import Scheduler
+from stair.crawl.state import CrawlState
 from stair.model import Listener, Notice, Progress
 from stair.net.pacing import OUT_OF_TIME
 from stair.net.urls import host_of
@@ -27,101 +27,102 @@ LAST_CALL_SECONDS = 0.3  # for pages that are being read when the crawl ends
 
 
 class Loop:
+    """`due` are the stored pages to revalidate."""
+
     def __init__(
         self,
         store: Store,
-        journal: Journal,
-        scouts: Scouts,
+        state: CrawlState,
+        discovery: Discovery,
         fetcher: Fetcher,
-        pages: int,
+        due: Sequence[CrawledPage],
         listener: Listener,
     ) -> None:
-        self._store, self._journal, self._scouts = store, journal, scouts
+        self._store, self._state, self._discovery = store, state, discovery
         self._polite, self._listener = fetcher.polite, listener
-        self._flights = Flights(fetcher)
-        self._budget = Budget(pages, journal, self._flights)
+        self._downloads = Downloads(fetcher)
+        self._budget = Budget(state, self._downloads)
+        self._scheduler = Scheduler(
+            state, discovery, self._downloads, self._budget, self._polite, due
+        )
         self._committed = self._indexed = time.monotonic()
         self._waited_for: set[str] = set()
 
     def run(self, stop: Callable[[], bool]) -> Stopped:
         try:
-            stopped = self._fly(stop)
+            stopped = self._crawl(stop) or self._wind_down(stop)
         finally:
-            self._flights.ended = True
+            self._downloads.ended = True
         self._store.record.commit()
         self._report()
         return stopped
 
-    def _fly(self, stop: Callable[[], bool]) -> Stopped:
-        def must_end() -> bool:
-            return stop() or time.monotonic() >= self._polite.deadline
-
-        journal, scouts, flights = self._journal, self._scouts, self._flights
-        due = journal.replay(must_end)
-        scouts.recall_tags()
-        dispatcher = Dispatcher(journal, scouts, flights, self._budget, self._polite, due)
-        while not must_end():
-            scouts.collect()
-            dispatcher.launch()
-            if not flights and (stopped := self._idle(dispatcher)):
+    def _crawl(self, stop: Callable[[], bool]) -> Stopped | None:
+        """None if it was cut short."""
+        while not stop() and time.monotonic() < self._polite.deadline:
+            self._discovery.collect()
+            self._state.tagger.collect()
+            self._scheduler.fill_window()
+            if not self._downloads and (stopped := self._idle()):
                 return stopped
-            landed = self._land()
-            decided = self._budget.decide(flights.permits(0 if landed else threads.TICK))
+            stored = self._store_next()
+            requests = self._downloads.pending_requests(0 if stored else threads.TICK)
+            decided = self._budget.decide(requests)
             if decided or time.monotonic() > self._committed + COMMIT_SECONDS:
                 self._commit(decided)
-        self._wind_down()
-        if stop():
-            return "stopped"
-        journal.dropped[OUT_OF_TIME] += len(flights)
-        return "time limit"
+        return None
 
-    def _idle(self, dispatcher: Dispatcher) -> Stopped | None:
-        """Why the crawl ends, now that nothing is in flight, or None if it need not."""
+    def _idle(self) -> Stopped | None:
+        """Why the crawl ends, now that nothing is being downloaded, or None if it need not."""
         if self._budget.left <= 0:
             return "page limit"
-        self._scouts.ask_again()
-        if self._scouts.may_add_links():
+        if not self._discovery.is_busy():
+            self._scheduler.take(1)
+        if not self._downloads:
+            self._discovery.start_remaining()
+        if self._downloads or self._discovery.is_busy():
             return None
-        dispatcher.take(1)
-        if self._flights:
-            return None
-        state = self._journal.strategy.state
+        state = self._state.strategy.state
         # Links that are open and cannot be taken are on hosts that will not be free in time.
-        if state == "open" or self._journal.dropped[OUT_OF_TIME]:
+        if state == "open" or self._state.dropped[OUT_OF_TIME]:
             return "time limit"
         return "frontier cold" if state == "cold" else "no links left"
 
-    def _land(self, in_order: bool = True) -> bool:
-        if flight := self._flights.land(in_order):
-            self._journal.land(flight)
-            if not flight.revalidates:
-                self._scouts.want_tags(flight.addresses[-1:])
-        return flight is not None
+    def _store_next(self, in_order: bool = True) -> bool:
+        if download := self._downloads.pop_finished(in_order):
+            self._state.finish(download)
+        return download is not None
 
-    def _commit(self, decided: Sequence[Permit]) -> None:
+    def _commit(self, decided: Sequence[PendingRequest]) -> None:
         self._store.record.commit()
-        for permit in decided:
-            permit.answered.set()
+        for request in decided:
+            request.decided.set()
         self._committed = time.monotonic()
         if self._committed > self._indexed + INDEX_SECONDS:
             self._store.sync()
             self._indexed = time.monotonic()
-            self._flights.excuse(self._indexed - self._committed)
+            self._downloads.excuse(self._indexed - self._committed)
         self._report()
 
     def _report(self) -> None:
-        spent, best = self._journal.state.spent, self._journal.best_titles()
-        self._listener(Progress("Crawling", spent, self._budget.pages, best, self._scouts.sources))
-        for flight in self._flights:
-            wait = flight.pace.free_at - time.monotonic()
-            if wait > LONG_WAIT and (host := host_of(flight.url)) not in self._waited_for:
+        best = tuple(page.title for page in self._state.best)
+        spent, sources = self._state.saved.spent, self._discovery.sources
+        self._listener(Progress("Crawling", spent, self._budget.pages, best, sources))
+        for download in self._downloads:
+            wait = download.pace.free_at - time.monotonic()
+            if wait > LONG_WAIT and (host := host_of(download.url)) not in self._waited_for:
                 self._waited_for.add(host)
                 self._listener(Notice(f"{host} asks crawlers to wait for {wait:,.0f} seconds."))
 
-    def _wind_down(self) -> None:
+    def _wind_down(self, stop: Callable[[], bool]) -> Stopped:
         """Keep what has already been fetched."""
         too_long = threads.after(LAST_CALL_SECONDS)
-        for flight in [flight for flight in self._flights if flight.reading]:
-            threads.finished(flight.future, too_long)
-        while self._land(in_order=False):
+        for download in [download for download in self._downloads if download.extracting]:
+            threads.finished(download.future, too_long)
+        while self._store_next(in_order=False):
             pass
+        if stop():
+            return "stopped"
+        for download in self._downloads:
+            self._state.skip(download.url, OUT_OF_TIME)
+        return "time limit"

@@ -1,25 +1,24 @@
 """A whole crawl: seeds, the loop, then tags and images, all within the time allowed."""
 
-import hashlib
 import signal
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
-from stair.crawl import causes, threads
+from stair.crawl import advice, threads
+from stair.crawl.discovery import Discovery
 from stair.crawl.fetch import Fetcher
-from stair.crawl.images import ImageFetcher, any_illustrated
-from stair.crawl.journal import Journal
+from stair.crawl.images import Pictures, fetch_images
 from stair.crawl.loop import Loop
 from stair.crawl.result import CrawledPage, CrawlResult, Stopped
 from stair.crawl.scope import Scope
-from stair.crawl.scouts import Scouts
+from stair.crawl.state import CrawlState
 from stair.crawl.strategies.choose import make_strategy
 from stair.extract.workers import warm_up
-from stair.model import Listener, Notice, Progress, Seed, ignore, now
+from stair.model import Listener, Notice, Progress, Seed, ignore
 from stair.net import urls
 from stair.net.client import Client
 from stair.net.polite import PoliteClient
@@ -27,7 +26,7 @@ from stair.options import CrawlOptions
 from stair.processes import Pool
 from stair.settings import Settings
 from stair.sources.seeding import Seeder
-from stair.store.crawl_state import CrawlState
+from stair.store.crawl_state import SavedCrawl
 from stair.store.store import Store
 from stair.text import wordnet
 from stair.text.wording import counted
@@ -36,7 +35,7 @@ SEEDING_SHARE = 0.4  # of the time, at most
 CLOSING_SHARE = 0.15  # kept back for the last tags, the images and the index
 MAX_KEPT_BACK = 30.0
 MAX_CLOSING_SECONDS = 60.0
-MAX_SEED_NOTICES = 5
+STOPPED_SECONDS = 3.0  # for the images of a crawl that the caller has stopped
 
 
 def crawl(
@@ -48,57 +47,69 @@ def crawl(
     listener: Listener = ignore,
     stop: threading.Event | None = None,
     interests: Sequence[str] = (),
-    choose: Callable[[], list[int]] = list,
+    pictures: Callable[[], Pictures] = list,
     pool: Pool | None = None,
 ) -> CrawlResult:
     """Crawl a topic into `store`, or go on with its last crawl.
 
-    `choose` gives the ids of the pages whose images are wanted. `stop` and Ctrl-C keep what has
-    been fetched, and leave the crawl to be resumed.
+    `pictures` is asked at the end which images to fetch. `stop` and Ctrl-C keep what has been
+    fetched, and leave the crawl to be resumed.
     """
-    asked = stop or threading.Event()
     with ExitStack() as stack:
         interrupted = stack.enter_context(_deferring_interrupt())
         client = stack.enter_context(Client(settings))
-        pool = pool or stack.enter_context(Pool())
+        kept_back = min(CLOSING_SHARE * options.seconds, MAX_KEPT_BACK)
+        deadline = time.monotonic() + options.seconds
+        polite = PoliteClient(client, deadline - kept_back)
+        scope = Scope(client.rule, options.sites, options.skip_sites)
+        seeder = Seeder(options, settings, client, listener)
+        render = None
+        if options.browser:
+            from stair.net.browser import Browser
 
-        def stopping() -> bool:
-            return interrupted.is_set() or asked.is_set()
+            render = stack.enter_context(closing(Browser(polite, options.skip_sites))).render
+        fetcher = Fetcher(polite, scope, pool or stack.enter_context(Pool()), render)
+        signals = _Signals(interrupted, stop or threading.Event(), deadline)
+        job = _Crawl(store, topic, options, settings, seeder, fetcher, listener, signals)
+        return job.run(interests, pictures)
 
-        job = _Crawl(store, topic, options, settings, client, pool, listener, stopping)
-        return job.run(interests, choose)
+
+@dataclass(frozen=True)
+class _Signals:
+    """What may end a crawl early."""
+
+    interrupted: threading.Event
+    asked: threading.Event
+    deadline: float
+
+    def stopping(self) -> bool:
+        return self.interrupted.is_set() or self.asked.is_set()
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Crawl:
     store: Store
     topic: str
     options: CrawlOptions
     settings: Settings
-    client: Client
-    pool: Pool
+    seeder: Seeder
+    fetcher: Fetcher
     listener: Listener
-    stopping: Callable[[], bool]
+    signals: _Signals
 
-    def __post_init__(self) -> None:
-        self.deadline = time.monotonic() + self.options.seconds
-        self.scope = Scope(self.client.rule, self.options.sites, self.options.skip_sites)
-        self.seeder = Seeder(self.options, self.settings, self.client, self.listener)
-        kept_back = min(CLOSING_SHARE * self.options.seconds, MAX_KEPT_BACK)
-        self.polite = PoliteClient(self.client, self.deadline - kept_back)
-
-    def run(self, interests: Sequence[str], choose: Callable[[], list[int]]) -> CrawlResult:
-        warm_up(self.pool)
+    def run(self, interests: Sequence[str], pictures: Callable[[], Pictures]) -> CrawlResult:
+        warm_up(self.fetcher.pool)
         self._note_paths_of_sites()
         self.listener(Progress("Asking sources"))
         seeding = threads.start(self._find_seeds)
         words = wordnet.load(self.settings)
-        if not threads.finished(seeding, self.stopping):
+        if not threads.finished(seeding, self.signals.stopping):
             return CrawlResult(self.topic, "stopped")
         with self._topic_id() as topic_id:
-            state = CrawlState(self.store.record.db, topic_id, _digest(self.options))
-            if state.resumed:
-                left = counted(self.options.pages - state.spent, "page")
+            record, fetcher = self.store.record, self.fetcher
+            saved = SavedCrawl(record.db, topic_id, self.options)
+            if saved.resumed:
+                left = counted(self.options.pages - saved.spent, "page")
                 self.listener(Notice(f"Resuming the last crawl, with {left} to go."))
             strategy = make_strategy(
                 self.topic,
@@ -108,14 +119,17 @@ class _Crawl:
                 other_names=self._other_names(topic_id),
                 interests=interests,
             )
-            journal = Journal(self.store.record, topic_id, state, strategy, self.scope)
-            journal.add_seeds(seeding.result())
-            stopped = self._fetch(journal, choose)
-            if not journal.reached and stopped != "stopped":
-                if not (seeding.result() or journal.dropped):
-                    raise causes.no_seeds(self.seeder.statuses)
-                raise causes.no_pages(journal.failed_seeds, journal.dropped)
-            return self._result(journal, stopped)
+            state = CrawlState(record, saved, strategy, fetcher.scope, self.seeder, fetcher.polite)
+            stopped = self._fetch(state, seeding.result())
+            missing = self._close(state, pictures) if state.reached else Counter()
+            if not self.signals.stopping():
+                saved.finish()
+            self.store.sync()
+            if not state.reached and stopped != "stopped":
+                if not (seeding.result() or state.dropped):
+                    raise advice.no_seeds(self.seeder.statuses)
+                raise advice.no_pages(state.failed_seeds, state.dropped)
+            return self._result(state, stopped, missing)
 
     def _note_paths_of_sites(self) -> None:
         for site in (*self.options.sites, *self.options.skip_sites):
@@ -127,9 +141,10 @@ class _Crawl:
         seeds = self.seeder.ask(self.topic, deadline)
         if not self.options.seeds:
             seeds += self._front_pages(seeds)
-        usable = [seed.url for seed in seeds if not self.scope.refusal(seed.url)]
-        local = (self.client.is_local(url, deadline) for url in usable)
-        self.client.rule.local_only = bool(usable) and all(local)
+        usable = [seed.url for seed in seeds if not self.fetcher.scope.refusal(seed.url)]
+        client = self.fetcher.polite.client
+        local = (client.is_local(url, deadline) for url in usable)
+        client.rule.local_only = bool(usable) and all(local)
         return seeds
 
     def _front_pages(self, seeds: list[Seed]) -> list[Seed]:
@@ -159,59 +174,46 @@ class _Crawl:
             topics.set_other_names(topic_id, self.seeder.other_names)
         return topics.other_names(topic_id)
 
-    def _fetch(self, journal: Journal, choose: Callable[[], list[int]]) -> Stopped:
-        record, topic_id = self.store.record, journal.topic_id
-        record.topics.mark_crawled(topic_id, now())
-        record.commit()
-        scouts = Scouts(self.topic, self.options, self.seeder, journal, self.polite)
-        fetcher = Fetcher(self.polite, self.scope, self.pool)
-        loop = Loop(self.store, journal, scouts, fetcher, self.options.pages, self.listener)
-        stopped = loop.run(self.stopping)
-        if journal.reached and not self.stopping():
-            self._close(journal, scouts, choose)
-        if not self.stopping():
-            journal.state.finish()
-        self.store.sync()
-        return stopped
+    def _fetch(self, state: CrawlState, seeds: list[Seed]) -> Stopped:
+        def must_end() -> bool:
+            return self.signals.stopping() or time.monotonic() >= self.fetcher.polite.deadline
 
-    def _close(self, journal: Journal, scouts: Scouts, choose: Callable[[], list[int]]) -> None:
-        seconds = min(MAX_CLOSING_SECONDS, 0.8 * (self.deadline - time.monotonic()))
-        self.polite.deadline = time.monotonic() + seconds
+        self.store.record.commit()
+        due = state.begin(seeds, must_end)
+        discovery = Discovery(self.topic, self.options, self.seeder, state, self.fetcher)
+        loop = Loop(self.store, state, discovery, self.fetcher, due, self.listener)
+        return loop.run(self.signals.stopping)
+
+    def _close(self, state: CrawlState, pictures: Callable[[], Pictures]) -> Counter[str]:
+        """Fetch the last tags and the images, and count the images that could not be had."""
+        signals, record, polite = self.signals, self.store.record, self.fetcher.polite
+        seconds = min(MAX_CLOSING_SECONDS, 0.8 * (signals.deadline - time.monotonic()))
+        polite.deadline = time.monotonic() + seconds
         late = threads.after(seconds)
+        state.tagger.finish(time.monotonic() + seconds / 2, lambda: late() or signals.stopping())
+        self.store.sync()
+        if signals.interrupted.is_set():
+            return Counter()
+        wanted = pictures()
+        record.commit()
 
         def give_up() -> bool:
-            return late() or self.stopping()
+            if signals.asked.is_set():
+                polite.deadline = min(polite.deadline, time.monotonic() + STOPPED_SECONDS)
+            return time.monotonic() >= polite.deadline or signals.interrupted.is_set()
 
-        scouts.finish_tags(time.monotonic() + seconds / 2, give_up)
-        self.store.sync()
-        # Choosing means ranking the whole topic, which a site without pictures is spared.
-        if not give_up() and any_illustrated(self.store.record, journal.pages):
-            # Images often live on another host, so only --skip-site holds for them.
-            scope = Scope(self.client.rule, skip_sites=self.options.skip_sites)
-            images = ImageFetcher(self.store.record, self.polite, scope, self.pool)
-            journal.dropped += images.fetch(choose(), self.listener, give_up)
+        # Images often live on another host, so only --skip-site holds for them.
+        scope = Scope(polite.client.rule, skip_sites=self.options.skip_sites)
+        fetcher = Fetcher(polite, scope, self.fetcher.pool)
+        return fetch_images(record, fetcher, wanted, self.listener, give_up)
 
-    def _result(self, journal: Journal, stopped: Stopped) -> CrawlResult:
-        members = self.store.record.topics.members(journal.topic_id)
-        skipped: Counter[str] = journal.dropped + self.scope.skipped + journal.strategy.skipped
-        failed = [url for url in journal.failed_seeds if url in journal.user_seeds]
-        for url in failed[:MAX_SEED_NOTICES]:
-            self.listener(Notice(f"Skipped {causes.describe(url, journal.failed_seeds[url])}."))
-        if stopped == "page limit" and (left := len(journal.seeds_to_take)):
-            self.listener(Notice(f"{left} of your seeds were not reached. Allow more --pages."))
-        if stopped == "stopped" and members:
-            kept = counted(len(members), "page")
-            self.listener(Notice(f"Stopped with {kept} kept. Run the same crawl to resume it."))
+    def _result(self, state: CrawlState, stopped: Stopped, missing: Counter[str]) -> CrawlResult:
+        members = self.store.record.topics.members(state.saved.topic_id)
+        for text in advice.notices(state, stopped, self.options.browser) if members else ():
+            self.listener(Notice(text))
         pages = tuple(CrawledPage(m.url, m.title, m.score, m.depth) for m in members)
-        reasons = dict(sorted(skipped.items(), key=lambda item: (-item[1], item[0])))
-        return CrawlResult(self.topic, stopped, self.seeder.statuses, pages, reasons)
-
-
-def _digest(options: CrawlOptions) -> str:
-    """What makes two crawls the same command. It is hashed, as a source's URL may hold a key."""
-    lists = (options.seeds, options.sources, options.sites, options.skip_sites)
-    facts = (options.pages, options.depth, options.strategy, *map(sorted, lists))
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+        skipped = sorted((state.skipped + missing).items(), key=lambda item: (-item[1], item[0]))
+        return CrawlResult(self.topic, stopped, self.seeder.statuses, pages, dict(skipped))
 
 
 @contextmanager

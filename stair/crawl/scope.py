@@ -1,5 +1,6 @@
 """Which addresses a crawl may ask for, as far as their names tell."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +8,8 @@ from stair.errors import DroppedError, UsageError
 from stair.model import Link
 from stair.net import urls
 from stair.net.addresses import AddressRule
+
+log = logging.getLogger(__name__)
 
 OFF_SITE = "outside --site"
 SKIPPED_SITE = "in --skip-site"
@@ -55,6 +58,7 @@ class Scope:
             elif hash(link.url) not in self._refused:
                 self._refused.add(hash(link.url))
                 self.skipped[refusal] += 1
+                log.debug("Skipped %s: %s", urls.Logged(link.url), refusal)
         return kept
 
     def _link_refusal(self, url: str) -> str:

@@ -1,62 +1,82 @@
-"""One crawl under the write lock, and what the record notes of it."""
+"""One crawl under the write lock, ending with the pictures of the book that it makes."""
 
-from datetime import UTC, datetime
+from collections.abc import Callable
+from contextlib import suppress
 from threading import Event
+from typing import no_type_check
 
+from stair.crawl.images import Pictures
 from stair.crawl.result import CrawlResult
 from stair.crawl.run import crawl
-from stair.jobs.topics import LISTED, ranking_of
+from stair.errors import NotFoundError
+from stair.jobs.topics import LISTED
 from stair.model import Listener
+from stair.model.book import Book
 from stair.options import CrawlOptions
 from stair.processes import Pool
 from stair.settings import Settings
+from stair.store.record import Record
 from stair.store.store import Store
 
-# For the sake of variety, a report reaches this much further down a ranking than its length.
-REACH = 1.5
+LIKELY_PRINTED = 200  # a topic's best pages, by the crawl's own scores
 
 
-def crawl_topic(
+def crawl_and_illustrate(
     name: str,
     options: CrawlOptions,
-    articles: int,
+    choose_book: Callable[[], Book | None],
     settings: Settings,
     listener: Listener,
-    stop: Event | None,
-    pool: Pool | None,
-) -> CrawlResult:
-    """Images are fetched for the pages that a report of so many `articles` is likely to print."""
+    stop: Event | None = None,
+    pool: Pool | None = None,
+) -> tuple[CrawlResult, Book | None]:
+    """The book is chosen, and given back, only if it may have pictures to fetch."""
+    book = None
     with Store.writing(settings.index, settings, f'a crawl of "{name}"', listener) as store:
         record = store.record
 
-        def note_crawl() -> None:
-            if topic := record.topics.find(name):
-                record.topics.mark_crawled(topic.id, datetime.now(UTC).isoformat())
-                record.topics.set_options(topic.id, options.reach())
-                for page_id in (
-                    record.topics.given_by(topic.id, "user") if options.depth == 0 else ()
-                ):
-                    record.topics.credit(topic.id, page_id, LISTED)
-                record.commit()
-
-        def likely_printed() -> list[int]:
-            note_crawl()
-            ranked = ranking_of(record, record.topics.ensure(name), options.ranking, settings)
-            urls = (item.page.url for item in ranked[: round(REACH * articles)])
-            return list(filter(None, map(record.pages.find, urls)))
+        def pictures() -> Pictures:
+            nonlocal book
+            topic_id = record.topics.ensure(name).id
+            for page_id in record.topics.given_by(topic_id, "user") if options.depth == 0 else ():
+                record.topics.credit(topic_id, page_id, LISTED)
+            record.commit()
+            if _lacks_pictures(record, topic_id):
+                with suppress(NotFoundError):
+                    book = choose_book()
+            return [(one.page.url, one.document.images) for one in book.articles] if book else []
 
         interests = list(record.profile.interests()) if options.ranking.personal else []
-        try:
-            return crawl(
-                store,
-                name,
-                options,
-                settings,
-                listener=listener,
-                stop=stop,
-                interests=interests,
-                choose=likely_printed,
-                pool=pool,
-            )
-        finally:
-            note_crawl()
+        result = crawl(
+            store,
+            name,
+            options,
+            settings,
+            listener=listener,
+            stop=stop,
+            interests=interests,
+            pictures=pictures,
+            pool=pool,
+        )
+    return result, book
+
+
+def _lacks_pictures(record: Record, topic_id: int) -> bool:
+    """Choosing a book means ranking the whole topic, which a site without pictures is spared."""
+    members = sorted(record.topics.members(topic_id), key=lambda member: member.choice != "pin")
+    pages = (record.pages.get(member.page_id) for member in members[:LIKELY_PRINTED])
+    return any(url.startswith("http") for page in pages for url in page.document.images)
+
+
+@no_type_check
+def crawl_topic(name, options, articles, settings, listener, stop, pool):  # type: ignore
+    from stair.jobs.books import topic_book
+    from stair.options import ReportOptions
+    from stair.store.record import reading
+
+    def choose():  # type: ignore
+        with reading(settings.index) as record:
+            topic = record.topics.find(name)
+            return topic_book(record, topic, ReportOptions(articles), settings)
+
+    return crawl_and_illustrate(name, options, choose, settings, listener, stop, pool)[0]

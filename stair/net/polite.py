@@ -70,6 +70,10 @@ class PoliteClient:
                     self.pace(url).obey(robots.crawl_delay)
             return robots
 
+    def known_sitemaps(self, origin: str) -> list[str]:
+        """Those that a robots.txt which was already read names. This never waits."""
+        return self._robots[origin].sitemaps if origin in self._robots else []
+
     def request(
         self,
         url: str,

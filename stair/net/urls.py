@@ -25,6 +25,7 @@ _NOISE = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/;]*", re.IGNORECASE)
+_ROUTE = re.compile(r"!?/[^?]")  # a fragment by which a script chooses the page to draw
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 # Reserved in theory, but sites link to one path with these escaped and not.
@@ -49,7 +50,8 @@ class Logged(NamedTuple):
 def normalise(url: str, base: str | None = None) -> str | None:
     """The address as it is stored, or None if it is not a web address.
 
-    The fragment, user name, password, tracking parameters and session ids are gone.
+    The user name, password, tracking parameters and session ids are gone. So is the fragment,
+    unless it is a route such as "#/guide".
     """
     if len(url) > MAX_GIVEN_LENGTH:
         return None
@@ -59,7 +61,8 @@ def normalise(url: str, base: str | None = None) -> str | None:
         return None
     if not url.startswith(("http://", "https://")):
         return None
-    address, _, query = url.partition("#")[0].partition("?")
+    url, _, fragment = url.partition("#")
+    address, _, query = url.partition("?")
     scheme, _, authority, path = address.split("/", 3)
     if "@" in authority or ".:" in authority or authority.endswith("."):
         authority = re.sub(r"^.*@|(?<=[^.@])\.(?=:|$)", "", authority)
@@ -70,6 +73,8 @@ def normalise(url: str, base: str | None = None) -> str | None:
     if query:
         query = "&".join(part for part in query.split("&") if part and not _NOISE.fullmatch(part))
     url = f"{scheme}//{authority}/{path}?{query}" if query else f"{scheme}//{authority}/{path}"
+    if fragment and _ROUTE.match(fragment):
+        url += f"#{fragment}"
     return url if len(url) <= MAX_URL_LENGTH else None
 
 

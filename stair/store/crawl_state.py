@@ -3,12 +3,15 @@
 The frontier is not stored: it follows from the seeds and from the links of the pages visited.
 """
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from stair.model import Link, Seed, Tag
+from stair.options import CrawlOptions
+from stair.store.topics import Topics
 
 SCHEMA = """
 -- A topic's latest run. An interrupted run goes on under the same number.
@@ -55,11 +58,12 @@ class Visited(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
-class CrawlState:
-    """Resumes the topic's run if `command` left it unfinished, and otherwise begins the next."""
+class SavedCrawl:
+    """Resumes the topic's run if the same command left it unfinished, or else begins the next."""
 
-    def __init__(self, db: sqlite3.Connection, topic_id: int, command: str) -> None:
-        self._db, self._topic = db, topic_id
+    def __init__(self, db: sqlite3.Connection, topic_id: int, options: CrawlOptions) -> None:
+        self._db, self.topic_id, self._options = db, topic_id, options
+        command = _digest(options)
         query = "SELECT run, command, spent, finished FROM crawls WHERE topic_id = ?"
         run, last, spent, finished = db.execute(query, (topic_id,)).fetchone() or (0, "", 0, True)
         self.resumed: bool = command == last and not finished
@@ -70,28 +74,36 @@ class CrawlState:
             db.execute("INSERT OR REPLACE INTO crawls VALUES (?, ?, ?, 0, 0)", row)
             db.execute("DELETE FROM crawl_visits WHERE topic_id = ? AND NOT lasting", (topic_id,))
 
-    def spend(self, count: int) -> None:
-        self.spent += count
+    def spend(self) -> None:
+        self.spent += 1
         query = "UPDATE crawls SET spent = ? WHERE topic_id = ?"
-        self._db.execute(query, (self.spent, self._topic))
+        self._db.execute(query, (self.spent, self.topic_id))
+
+    def confirm(self) -> None:
+        """Make this the command that a digest repeats. One that fails must not get so far."""
+        Topics(self._db).set_options(self.topic_id, self._options.reach())
 
     def finish(self) -> None:
-        self._db.execute("UPDATE crawls SET finished = 1 WHERE topic_id = ?", (self._topic,))
+        self._db.execute("UPDATE crawls SET finished = 1 WHERE topic_id = ?", (self.topic_id,))
 
     def add_seeds(self, seeds: Iterable[Seed]) -> None:
         self._db.executemany(
             "INSERT OR REPLACE INTO crawl_seeds VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
-                (self._topic, s.url, s.title, s.snippet, *_json(s.tags, s.sources), s.score)
+                (self.topic_id, s.url, s.title, s.snippet, *_json(s.tags, s.sources), s.score)
                 for s in seeds
             ),
         )
+
+    def remove_seed(self, url: str) -> None:
+        query = "DELETE FROM crawl_seeds WHERE topic_id = ? AND url = ?"
+        self._db.execute(query, (self.topic_id, url))
 
     def seeds(self) -> list[Seed]:
         rows = self._db.execute(
             "SELECT url, title, snippet, tags, sources, score FROM crawl_seeds"
             " WHERE topic_id = ? ORDER BY rowid",
-            (self._topic,),
+            (self.topic_id,),
         )
         return [
             Seed(url, title, snippet, _tags(tags), tuple(json.loads(sources)), score)
@@ -105,7 +117,7 @@ class CrawlState:
             "INSERT INTO crawl_visits VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
             " depth = min(depth, excluded.depth), run = excluded.run, reason = excluded.reason,"
             " lasting = excluded.lasting, links = excluded.links",
-            (self._topic, url, depth, self.run, reason, lasting, *_json(links)),
+            (self.topic_id, url, depth, self.run, reason, lasting, *_json(links)),
         )
 
     def visits(self) -> list[tuple[Visited, bool]]:
@@ -113,12 +125,19 @@ class CrawlState:
         rows = self._db.execute(
             "SELECT url, depth, reason, lasting, links, run FROM crawl_visits"
             " WHERE topic_id = ? ORDER BY rowid",
-            (self._topic,),
+            (self.topic_id,),
         )
         return [
             (Visited(url, depth, reason, bool(lasting), _links(links)), run == self.run)
             for url, depth, reason, lasting, links, run in rows
         ]
+
+
+def _digest(options: CrawlOptions) -> str:
+    """What makes two crawls the same command. It is hashed, as a source's URL may hold a key."""
+    lists = (options.seeds, options.sources, options.sites, options.skip_sites)
+    facts = (options.pages, options.depth, options.strategy, *map(sorted, lists))
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def _json(*values: object) -> list[str]:

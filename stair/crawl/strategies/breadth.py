@@ -1,7 +1,7 @@
 """Breadth-first: every link of one level, as they were found, before any of the next."""
 
-from stair.crawl.strategies.base import Visit
 from stair.crawl.strategies.frontier import Frontier
+from stair.crawl.strategies.values import Visit
 from stair.options import CrawlOptions
 from stair.relevance.tfidf import Collection, page_counts
 
@@ -9,9 +9,8 @@ from stair.relevance.tfidf import Collection, page_counts
 class BreadthFirst(Frontier):
     """The baseline. Scores are reported, but steer nothing."""
 
-    def __init__(self, topic: str, options: CrawlOptions) -> None:
-        super().__init__(options.depth)
-        self._topic, self._k = topic, options.ranking.k
+    def __init__(self, topic: str, options: CrawlOptions, language: str) -> None:
+        super().__init__(topic, options, language)
         self._collection = Collection()
         self._found: dict[str, int] = {}
 
@@ -21,7 +20,4 @@ class BreadthFirst(Frontier):
             self.queue(link.url, 1 / place - self.depths[link.url])
         counts = page_counts(visit.page)
         self._collection.add(counts)
-        return self._collection.score(self._topic, visit.page, counts, self._k).value
-
-    def share(self, priority: float, spent: int) -> float:
-        return priority
+        return self._collection.score(self.topic, visit.page, counts, self.options.ranking.k).value

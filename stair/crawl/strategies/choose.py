@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from stair.crawl.strategies.base import Strategy
 from stair.crawl.strategies.breadth import BreadthFirst
 from stair.crawl.strategies.focused import Focused
+from stair.crawl.strategies.frontier import Frontier
 from stair.crawl.strategies.published import Stair
 from stair.options import CrawlOptions
 from stair.relevance.topic_model import TopicModel
@@ -20,10 +20,12 @@ def make_strategy(
     wordnet: WordNet | None,
     other_names: Sequence[str] = (),
     interests: Sequence[str] = (),
-) -> Strategy:
+) -> Frontier:
     if options.strategy == "stair":
-        return Stair(topic, options)
+        return Stair(topic, options, settings.language)
     if options.strategy == "breadth":
-        return BreadthFirst(topic, options)
-    model = TopicModel([topic, *other_names], wordnet, interests)
-    return Focused(model, options, settings.language)
+        return BreadthFirst(topic, options, settings.language)
+    model = TopicModel(
+        [topic, *other_names], wordnet if options.ranking.synonyms else None, interests
+    )
+    return Focused(topic, options, settings.language, model)

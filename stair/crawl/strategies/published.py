@@ -3,8 +3,8 @@
 import math
 from collections import defaultdict
 
-from stair.crawl.strategies.base import Candidate, Ready, State, Visit
 from stair.crawl.strategies.frontier import Frontier
+from stair.crawl.strategies.values import Ready, State, Target, Visit
 from stair.options import CrawlOptions
 from stair.relevance.tfidf import Collection, page_counts
 
@@ -15,9 +15,8 @@ FETCHED_SHARE = 0.25
 class Stair(Frontier):
     """Level by level. A link inherits from its best parent, and the best quarter is fetched."""
 
-    def __init__(self, topic: str, options: CrawlOptions) -> None:
-        super().__init__(options.depth)
-        self._topic, self._k = topic, options.ranking.k
+    def __init__(self, topic: str, options: CrawlOptions, language: str) -> None:
+        super().__init__(topic, options, language)
         self._collection = Collection()
         self._levels: dict[int, dict[str, float]] = defaultdict(dict)
         self._fetched_at: dict[str, int] = {}
@@ -27,23 +26,20 @@ class Stair(Frontier):
         self._advance()
         return super().state
 
-    def take(self, count: int, ready: Ready) -> list[Candidate]:
+    def take(self, count: int, ready: Ready) -> list[Target]:
         self._advance()
         return super().take(count, ready)
 
     def visit(self, visit: Visit) -> float:
         counts = page_counts(visit.page)
         self._collection.add(counts)
-        score = self._collection.score(self._topic, visit.page, counts, self._k).value
+        score = self._collection.score(self.topic, visit.page, counts, self.options.ranking.k).value
         self._fetched_at[visit.page.url] = visit.depth
         for link in self.finish(visit):
             if visit.depth < self.max_depth:
                 level = self._levels[visit.depth + 1]
                 level[link.url] = max(level.get(link.url, 0), INHERITED * score)
         return score
-
-    def share(self, priority: float, spent: int) -> float:
-        return priority
 
     def _advance(self) -> None:
         """Open the next level once every page of this one has been scored."""

@@ -1,16 +1,22 @@
-"""Why a crawl found nothing, and what to do about it."""
+"""What kept a crawl from its pages, and what the user can do about it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from stair.crawl.flights import PAGE_LIMIT
-from stair.crawl.journal import NOINDEX
+from stair.crawl.downloads import PAGE_LIMIT
+from stair.crawl.fetch import SCRIPT_SHELL
+from stair.crawl.result import Stopped
 from stair.crawl.scope import OFF_SITE, SKIPPED_SITE
+from stair.crawl.state import NOINDEX, CrawlState
 from stair.errors import DroppedError, StairError
 from stair.model import SourceStatus
 from stair.net.addresses import OFFLINE, PRIVATE
 from stair.net.pacing import OUT_OF_TIME, THROTTLED
 from stair.net.robots import FORBIDDEN, UNAVAILABLE
+from stair.text.addresses import public_address
+from stair.text.wording import counted
+
+MAX_NAMED = 5  # seeds or sites in each kind of notice
 
 CURES = {
     OFFLINE: "STAIR_OFFLINE lets nothing leave this machine: unset it, or give a --seed on it.",
@@ -23,6 +29,7 @@ CURES = {
     THROTTLED: "The site asks crawlers to wait. Try again later, or allow more --time.",
     OUT_OF_TIME: "Allow more --time.",
     PAGE_LIMIT: "Each redirect counts as a request: allow more --pages.",
+    SCRIPT_SHELL: "Its text is drawn by scripts: add --browser.",
     "connection refused": "Check the address, and that its server is running.",
     "no such host": "Check the address and your network connection.",
     "HTTP 401": "It needs a log-in. Save its pages, and give them to `stair add`.",
@@ -35,7 +42,37 @@ ANY_CURE = "Check the address, or give another --seed."
 
 
 def describe(url: str, error: DroppedError) -> str:
-    return f"{url}: {error.reason if error.detail in url else error}"
+    return f"{public_address(url)}: {error.reason if error.detail in url else error}"
+
+
+def notices(state: CrawlState, stopped: Stopped, has_browser: bool) -> Iterator[str]:
+    failed = [url for url in state.failed_seeds if url in state.user_seeds]
+    for url in failed[:MAX_NAMED]:
+        yield f"Skipped {describe(url, state.failed_seeds[url])}."
+    if refusing := sorted(state.refusals.given_up):
+        yield (
+            f"Stopped asking {_listed(refusing)}, which kept refusing stair. If your browser can"
+            " open the pages, save them there and give them to `stair add`."
+        )
+    if busy := state.refusals.throttling:
+        yield f"{_listed(sorted(busy))} asked stair to slow down. Crawl again later for more."
+    if (shells := state.dropped[SCRIPT_SHELL]) and not has_browser:
+        yield f"{counted(shells, 'page')} had no text without scripts. Add --browser to read them."
+    if stopped == "stopped":
+        kept = counted(len(state.pages), "page")
+        yield f"Stopped with {kept} kept. Run the same crawl to resume it."
+        return
+    for site in state.strategy.fruitless_sites()[:MAX_NAMED]:
+        yield f"{site} gave no page on the topic. If it has one, give that as a --seed."
+    if stopped == "page limit" and (left := len(state.seeds_to_take)):
+        yield f"{left} of your seeds were not reached. Allow more --pages."
+    if stopped == "frontier cold" and state.strategy.options.stops_early:
+        yield "New pages had stopped adding to the topic. To go further, give a number of --pages."
+
+
+def _listed(sites: Sequence[str]) -> str:
+    more = f" and {len(sites) - MAX_NAMED} more" if sites[MAX_NAMED:] else ""
+    return ", ".join(sites[:MAX_NAMED]) + more
 
 
 def no_pages(failed_seeds: Mapping[str, DroppedError], skipped: Mapping[str, int]) -> StairError:

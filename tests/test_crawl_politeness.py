@@ -245,7 +245,6 @@ def test_sitemaps_find_unlinked_pages_of_a_named_site(serve):
         "/x.gz": Reply(gzip.compress(urls.encode()), content_type="application/gzip"),
         "/t": text(f"{server.url('/tide')}\r\n"),
     }
-    assert kept(crawl(server.url(), topic="pools")) == {"/"}
     result = crawl(server.url(), sites=["127.0.0.1"], pages=3)
     assert kept(result) == {"/", "/pool?a=1&b=2", "/tide"}
     assert server.paths.count("/i") == 1

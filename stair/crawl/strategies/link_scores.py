@@ -7,9 +7,10 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from stair.crawl.strategies.frontier import authority
 from stair.model import Link, Page
+from stair.net.urls import origin_of
 from stair.relevance.rows import Floats, Rows, Vocabulary, logistic, sums
+from stair.relevance.subject import Subject
 from stair.relevance.topic_model import TopicModel
 
 # Log odds. First what a target's name says: the end of its address, and its first anchor.
@@ -22,6 +23,7 @@ DESCRIPTION_LIKE = 19.0
 DESCRIPTION_PAID = 4.1  # pages so described have turned out well
 IN_WORDNET = -1.1  # any description earns a little of those three by chance
 HOST_PAID = 3.0
+LISTED = 2.5  # between them, its other anchors hold the topic's words, as those of an index may
 # Then the mean of what each link to it says.
 PARENT = 1.9
 CONTEXT = 0.5
@@ -32,9 +34,9 @@ OUTSIDE_BODY = -1.5
 PARENTS = 0.15
 
 NO_PARENT = -1  # in place of a page's number, for what a source or a sitemap gave
-NO_PARENT_WORTH = 0.3
+NO_PARENT_RELEVANCE = 0.3
 NEARBY = np.array([1, 2, 0, 2, 1]) / 6
-GUESS = 0.7  # the worth of a neighbour that is not yet fetched, if WordNet vouches for it
+GUESS = 0.7  # the relevance of a neighbour that is not yet fetched, if WordNet vouches for it
 DOUBT = 3  # what few pages show is shrunk, as if so many more had shown nothing
 MAX_DESCRIBED = 30_000  # by then the topic's own words are well known
 
@@ -42,7 +44,7 @@ _ENDING = re.compile(r"(?:/index)?\.\w{2,5}$|/$")
 _BREAK = re.compile(r"[_+-]")
 
 
-class Promise:
+class LinkScores:
     """Keeps every link's evidence, so that all can be judged afresh as the topic is learnt."""
 
     def __init__(self, model: TopicModel) -> None:
@@ -53,6 +55,7 @@ class Promise:
         # For each target:
         self._names, self._descriptions = Rows(), Rows()
         self._hosts, self._odds, self._guesses = array("i"), array("d"), array("d")
+        self._listed: dict[int, dict[str, float]] = {}  # the topic's words in its other anchors
         # For each link, in the order of its page:
         self._contexts = Rows()
         self._parents, self._targets, self._link_odds = array("i"), array("i"), array("d")
@@ -79,7 +82,7 @@ class Promise:
         self.numbers[link.url] = len(self.numbers)
         self._names.append(number(terms), [1 / len(terms) for _ in terms])
         self._descriptions.append(number(description), [x / length for x in description.values()])
-        self._hosts.extend(self._host_names.number([authority(link.url)]))
+        self._hosts.extend(self._host_names.number([origin_of(link.url)]))
         self._guesses.append(GUESS * max(described, named / 2))
         self._odds.append(
             NO_SIGN
@@ -90,10 +93,12 @@ class Promise:
         )
 
     def add_link(self, link: Link, language: str, parent: int, odds: float) -> float:
-        """Add a link to a known target, and guess at its promise until the next `judge`."""
+        """Add a link to a known target, and guess at its score until the next `judge`."""
         subject, target = self._model.subject(language), self.numbers[link.url]
         terms = subject.analyse(f"{link.anchor} {link.context}")
         odds += CONTEXT * subject.within(terms) + OUTSIDE_BODY * (not link.in_body)
+        if link.other_anchors:
+            self._add_anchors(target, f"{link.anchor}\n{link.other_anchors}", subject)
         self._add(parent, target, odds, terms)
         return 1 / (1 + math.exp(-self._odds[target] - odds))
 
@@ -102,24 +107,34 @@ class Promise:
         if url in self.numbers:
             self._add(parent, self.numbers[url], 0, [])
 
-    def judge(self, worth: Floats) -> Floats:
-        """The promise of each target, given the worth of each page."""
-        weights, surprise = self._model.weights, worth - worth.mean()
+    def judge(self, relevance: Floats) -> Floats:
+        """The score of each target, given the relevance of each page."""
+        weights, surprise = self._model.weights, relevance - relevance.mean()
         return logistic(
             np.array(self._odds)
             + NAME_LIKE * self._names.dot(weights)
             + DESCRIPTION_LIKE * self._descriptions.dot(weights)
             + DESCRIPTION_PAID * self._description_payoffs(surprise)
             + HOST_PAID * self._host_payoffs(surprise)
-            + self._judge_links(worth)
+            + self._judge_links(relevance)
         )
 
-    def _judge_links(self, worth: Floats) -> Floats:
+    def _add_anchors(self, target: int, anchors: str, subject: Subject) -> None:
+        terms = subject.analyse(anchors.replace("_", " "))
+        if not subject.terms.isdisjoint(terms):
+            found = self._listed.setdefault(target, {})
+            before = subject.cover(found)
+            for term in subject.terms.intersection(terms):
+                count = terms.count(term)
+                found[term] = max(found.get(term, 0), count / (count + 1))
+            self._odds[target] += LISTED * (subject.cover(found) ** 0.5 - before**0.5)
+
+    def _judge_links(self, relevance: Floats) -> Floats:
         count, targets = len(self.numbers), np.array(self._targets)
         guesses = np.array(self._guesses)
-        guesses[self._pages] = worth
+        guesses[self._pages] = relevance
         neighbours = np.convolve(np.append(guesses[targets], 0), NEARBY)[2:-3]
-        parents = np.append(worth, NO_PARENT_WORTH)[np.array(self._parents)]
+        parents = np.append(relevance, NO_PARENT_RELEVANCE)[np.array(self._parents)]
         odds = (
             np.array(self._link_odds)
             + PARENT * parents

@@ -8,8 +8,8 @@ import pytest
 from stair import Settings
 from stair.errors import DroppedError
 from stair.net.client import Client
-from stair.web.asks import MAX_ADDRESSES, MAX_ARTICLES, MAX_PAGES, MAX_SECONDS
 from stair.web.guard import MAX_BODY, MAX_QUERY_STRING
+from stair.web.schemas import MAX_ADDRESSES, MAX_ARTICLES, MAX_PAGES, MAX_SECONDS
 from stair.web.service import Service
 from tests.servers import Server, article, redirect
 from tests.web import running
@@ -113,7 +113,7 @@ def test_an_allowed_host_leads_to_no_other_and_a_topic_names_no_path(web, serve)
     front = article("Otters", *TEXT, f'<img src="{other.url("/a.png")}" alt="otters">', links=links)
     web.allowed.routes = {"/": front, "/moved": redirect(other.url("/target"))}
     job = web.crawl("../../otters", web.allowed.url(), format="html")
-    assert job["result"]["report"]["path"].endswith(f"{job['id']}/otters.html")
+    assert job["result"]["report"]["path"].endswith(f"{job['id']}/report/otters.html")
     assert "/moved" in web.allowed.paths and not other.requests
 
 

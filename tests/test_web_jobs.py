@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from stair import BusyError, Library, Settings
-from stair.web.jobs import MAX_ENDED, MAX_WAITING
+from stair.web.queue import MAX_ENDED, MAX_WAITING
 from tests.servers import json_reply
 from tests.web import running, stalling, until
 
@@ -109,4 +109,26 @@ def test_ending_the_server_ends_its_crawl_and_keeps_the_pages(web, serve, tmp_pa
         web.process.wait()
         until(is_free)
     assert library.query("burrow").total == 1
-    assert ending == signal.SIGKILL or not list(tmp_path.glob("stair-reports-*"))
+
+
+def test_jobs_and_reports_outlive_a_killed_server(tmp_path, serve):
+    with stalling(serve) as site:
+        with running(tmp_path, "--allow", "127.0.0.1") as web:
+            done = web.ended(start(web, site, pages=1, format="html"))
+            stalled = web.post("/api/crawls", topic="auks", seeds=[site.url("/more")])
+            queued, cancelled = start(web, site, pages=1, format=None), web.stop(start(web, site))
+            until(lambda: "/more" in site.paths)
+            web.process.kill()
+        with running(tmp_path, "--allow", "127.0.0.1") as web:
+            states = [web.ended(job)["state"] for job in (done, stalled, queued, cancelled)]
+            assert states == ["done", "failed", "done", "cancelled"]
+            assert web.job(done) == done and "sand eels" in web.get(done["file"]).text
+    assert not (web.index / "stair.jobs").stat().st_mode & 0o077
+
+
+def test_a_second_server_leaves_the_jobs_of_the_first_alone(web, serve, tmp_path):
+    with stalling(serve) as site:
+        jobs = web.when(start(web, site), has_a_page), start(web, site)
+        with running(tmp_path) as second:
+            assert second.get("/api/jobs").json() == {"jobs": []}
+        assert [web.job(job)["state"] for job in jobs] == ["running", "queued"]

@@ -101,7 +101,7 @@ def demo_routes():
 
 
 @contextmanager
-def stalling(serve):
+def stalling(serve, figure=""):
     """A site on which a crawl gets one page, and then waits until the block ends."""
     released = threading.Event()
     text = [f"Puffins dig burrow {n} in the turf, and puffins feed on sand eels." for n in range(9)]
@@ -111,7 +111,9 @@ def stalling(serve):
         while not released.wait(0.2):
             request.raw.wfile.write(b" ")
 
-    front = article("Puffins at home", *text, links=[("/more", "more on puffins")])
+    front = article(
+        "Puffins at home", text[0] + figure, *text[1:], links=[("/more", "more on puffins")]
+    )
     try:
         yield serve({"/": front, "/more": late})
     finally:

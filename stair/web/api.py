@@ -8,14 +8,19 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel
 
 from stair import shapes
-from stair.errors import NotFoundError
 from stair.shapes import Shape
-from stair.web.asks import ChoiceAsk, CrawlAsk, ReportAsk, SearchAsk
 from stair.web.guard import FILE_POLICY
-from stair.web.jobs import Job
+from stair.web.job import Job
+from stair.web.schemas import AskParams, ChoiceParams, CrawlParams, ReportParams, SearchParams
 from stair.web.service import Served
 
-MEDIA_TYPES = {".pdf": "application/pdf", ".html": "text/html", ".epub": "application/epub+zip"}
+MEDIA_TYPES = {
+    ".pdf": "application/pdf",
+    ".html": "text/html",
+    ".epub": "application/epub+zip",
+    ".md": "text/markdown",
+    ".zip": "application/zip",
+}
 
 
 class Problem(BaseModel):
@@ -28,12 +33,18 @@ router = APIRouter(
 
 
 @router.get("/search")
-async def search(service: Served, ask: Annotated[SearchAsk, Query()]) -> Response:
+async def search(service: Served, params: Annotated[SearchParams, Query()]) -> Response:
     """Search, as `stair query --json` does: `{query, total, hits}`.
 
     A topic with no `q` gives its own ranking.
     """
-    return Response(await service.searchers.json(ask), media_type="application/json")
+    return Response(await service.searchers.json(params), media_type="application/json")
+
+
+@router.get("/ask")
+async def ask(service: Served, params: Annotated[AskParams, Query()]) -> Shape:
+    """The passages that answer a question, as `stair ask --json` gives them."""
+    return await service.searchers.answer(params)
 
 
 @router.get("/page")
@@ -48,6 +59,12 @@ def topics(service: Served) -> Shape:
     return shapes.status_shape(service.status())
 
 
+@router.delete("/topics")
+def remove_topic(service: Served, name: Annotated[str, Query(description="Its name.")]) -> Shape:
+    """Remove a topic, with the pages that nothing else holds: `{removed}` counts those."""
+    return {"removed": service.library.remove(topics=[name])}
+
+
 @router.get("/choices")
 def choices(service: Served, topic: Annotated[str, Query(description="Its name.")]) -> Shape:
     """The pinned and dropped pages of a topic: `{choices: [{url, title, choice}]}`."""
@@ -56,26 +73,28 @@ def choices(service: Served, topic: Annotated[str, Query(description="Its name."
 
 
 @router.post("/choices")
-def choose(service: Served, ask: ChoiceAsk) -> Shape:
+def choose(service: Served, params: ChoiceParams) -> Shape:
     """Pin or drop a page. The answer is the topic's choices."""
-    return choices(service, service.library.choose(ask.url, choice=ask.choice, topic=ask.topic))
+    return choices(
+        service, service.library.choose(params.url, choice=params.choice, topic=params.topic)
+    )
 
 
 @router.post("/crawls", status_code=202)
-def crawl(service: Served, ask: CrawlAsk) -> Shape:
+def crawl(service: Served, params: CrawlParams) -> Shape:
     """Queue a crawl. The answer is its job, whose `result` will be that of `stair crawl --json`."""
-    return _job_shape(service.crawl(ask))
+    return _job_shape(service.crawl(params))
 
 
 @router.post("/reports", status_code=202)
-def report(service: Served, ask: ReportAsk) -> Shape:
+def report(service: Served, params: ReportParams) -> Shape:
     """Queue a report. Its job's `result` will be that of `stair report --json`."""
-    return _job_shape(service.report(ask))
+    return _job_shape(service.report(params))
 
 
 @router.get("/jobs")
 def jobs(service: Served) -> Shape:
-    """The crawls and reports of this run of the server, newest first: `{jobs}`."""
+    """The latest crawls and reports, newest first: `{jobs}`."""
     return {"jobs": [_job_summary(job) for job in service.jobs.newest_first()]}
 
 
@@ -96,15 +115,13 @@ def stop(service: Served, job_id: str) -> Shape:
 
 @router.get("/jobs/{job_id}/file", response_class=FileResponse)
 def file(service: Served, job_id: str) -> FileResponse:
-    """The PDF, web page or EPUB that a job wrote."""
-    written = service.jobs.get(job_id).outcome.report
-    if not (written and written.path.is_file()):
-        raise NotFoundError("This job has no report to give. Its page says how far it has got.")
+    """The report that a job wrote. Markdown that has images comes with them in a ZIP file."""
+    path = service.jobs.file(job_id)
     return FileResponse(
-        written.path,
+        path,
         headers={"Content-Security-Policy": FILE_POLICY},
-        media_type=MEDIA_TYPES[written.path.suffix],
-        filename=written.path.name,
+        media_type=MEDIA_TYPES[path.suffix],
+        filename=path.name,
         content_disposition_type="inline",
     )
 
@@ -113,17 +130,14 @@ def _job_summary(job: Job) -> Shape:
     return {
         "id": job.id,
         "kind": job.kind,
-        "topic": job.work.subject,
+        "topic": job.subject,
         "state": job.state,
         "progress": asdict(job.progress),
         "notices": job.notices,
-        "error": job.outcome.error or None,
-        "file": job.outcome.report and f"/api/jobs/{job.id}/file",
+        "error": job.error or None,
+        "file": f"/api/jobs/{job.id}/file" if job.report else None,
     }
 
 
 def _job_shape(job: Job) -> Shape:
-    crawled, written = job.outcome.crawl, job.outcome.report
-    if crawled:
-        return _job_summary(job) | {"result": shapes.crawl_shape(crawled, written)}
-    return _job_summary(job) | {"result": written and shapes.report_shape(written)}
+    return _job_summary(job) | {"result": job.result}

@@ -1,6 +1,7 @@
 """The application: its routes, its guard, and the answer to each kind of error."""
 
 from collections.abc import Collection
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -14,7 +15,8 @@ from stair.files import templates_folder
 from stair.settings import VERSION
 from stair.web import api, pages
 from stair.web.guard import MAX_BODY, Guard
-from stair.web.jobs import QueueFullError
+from stair.web.messages import log_for_operator
+from stair.web.queue import QueueFullError
 from stair.web.render import render
 from stair.web.service import NotAllowedError, Service
 
@@ -25,6 +27,15 @@ STATUSES: dict[type[Exception], int] = {
     QueueFullError: 429,
     BusyError: 503,
 }
+
+
+class _Static(StaticFiles):
+    """Unlike a page, these may be kept, as long as the browser asks whether they have changed."""
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
 
 def make_app(service: Service, names: Collection[str]) -> ASGIApp:
@@ -40,7 +51,7 @@ def make_app(service: Service, names: Collection[str]) -> ASGIApp:
     app.state.service = service
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=templates_folder() / "web" / "static"))
+    app.mount("/static", _Static(directory=templates_folder() / "web" / "static"))
     for kind in (StairError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer_error)
     return Guard(app, names, service.library.settings.token)
@@ -50,6 +61,7 @@ async def _answer_error(request: Request, error: Exception) -> Response:
     status, detail = _explain(error)
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": detail}, status)
+    log_for_operator(detail)
     return render("problem", status, detail=detail)
 
 

@@ -1,64 +1,61 @@
-"""What a browser asks for: the pages, and the forms that they send."""
+"""What a browser schemas for: the pages, and the forms that they send."""
 
+import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from stair.errors import NotFoundError
-from stair.net import urls
-from stair.options import CrawlOptions, ReportOptions, SearchOptions
-from stair.web.asks import MAX_HITS, ChoiceAsk, CrawlAsk, PageAsk, ReportAsk
+from stair.store.topics import topic_key
+from stair.web.api_reference import operations
 from stair.web.guard import FILE_POLICY
-from stair.web.manual import operations
-from stair.web.reader import offline_markup
+from stair.web.reader import page_markup
 from stair.web.render import address, fill, render
+from stair.web.schemas import (
+    ChoiceParams,
+    CrawlParams,
+    ReportParams,
+    SearchPageParams,
+    TopicPageParams,
+)
 from stair.web.service import Served
-
-TOPIC_PAGES = 40  # shown at first, which is twice what a report prints
+from stair.web.topic_page import topic_html
 
 router = APIRouter()
-Shown = Annotated[int, Query(ge=1, le=MAX_HITS)]
 
 
 @router.get("/")
 def home(service: Served, topic: str = "", job: str = "") -> HTMLResponse:
     """The form is filled in as it was for a `job`, or for the last crawl of a `topic`."""
-    status = service.status()
-    work = service.jobs.get(job).work if job else service.last_work(topic, status)
-    crawl = work.crawl or CrawlOptions()
-    return render(
-        "home",
-        topic=work.subject,
-        again=bool(job or crawl.seeds or crawl.sites or crawl.skip_sites),
-        # The command line may have been given files as seeds, which a request cannot name.
-        seeds=[seed for seed in crawl.seeds if urls.from_user(seed)],
-        format=work.file_name.rpartition(".")[2],
-        status=status,
-        jobs=service.jobs.newest_first(),
-        crawl=crawl,
-        book=work.report,
-    )
+    crawling = service.jobs.get(job).crawling if job else None
+    form = crawling or CrawlParams.model_construct(**service.last_crawl(topic))
+    return render("home", form=form, status=service.status(), jobs=service.jobs.newest_first())
 
 
 @router.get("/search")
-async def search(service: Served, ask: Annotated[PageAsk, Query()]) -> HTMLResponse:
-    return HTMLResponse(await service.searchers.html(ask))
+async def search(service: Served, params: Annotated[SearchPageParams, Query()]) -> HTMLResponse:
+    return HTMLResponse(await service.searchers.html(params))
 
 
 @router.post("/crawls")
-def crawl(service: Served, ask: Annotated[CrawlAsk, Form()]) -> Response:
-    return _see(f"/jobs/{service.crawl(ask).id}")
+def crawl(service: Served, params: Annotated[CrawlParams, Form()]) -> Response:
+    return _see(f"/jobs/{service.crawl(params).id}")
 
 
 @router.post("/reports")
-def report(service: Served, ask: Annotated[ReportAsk, Form()]) -> Response:
-    return _see(f"/jobs/{service.report(ask).id}")
+def report(service: Served, params: Annotated[ReportParams, Form()]) -> Response:
+    return _see(f"/jobs/{service.report(params).id}")
 
 
 @router.get("/jobs/{job_id}")
 def job(service: Served, job_id: str) -> HTMLResponse:
-    return render("job", job=service.jobs.get(job_id))
+    job = service.jobs.get(job_id)
+    topics = service.status().topics if job.ended and job.params.topic else ()
+    topic = next(
+        (it for it in topics if topic_key(it.name) == topic_key(job.params.topic or "")), None
+    )
+    return render("job", job=job, topic=topic)
 
 
 @router.post("/jobs/{job_id}/stop")
@@ -68,31 +65,35 @@ def stop(service: Served, job_id: str) -> Response:
 
 
 @router.get("/topic")
-def topic(service: Served, name: str, n: Shown = TOPIC_PAGES) -> HTMLResponse:
-    results = service.library.query("", SearchOptions(n=n, group=True), topic=name)
-    chosen = service.library.choices(results.topic)
-    return render(
-        "topic",
-        results=results,
-        hits={hit.page.url: hit for hit in results.hits},
-        pinned={member.url for member in chosen if member.choice == "pin"},
-        dropped=[member for member in chosen if member.choice == "drop"],
-        n=n,
-        book=ReportOptions(),
-    )
+def topic(service: Served, params: Annotated[TopicPageParams, Query()]) -> HTMLResponse:
+    return HTMLResponse(topic_html(service.library, params))
+
+
+@router.post("/topic/remove")
+def remove_topic(service: Served, name: Annotated[str, Form()]) -> Response:
+    service.library.remove(topics=[name])
+    return _see("/")
 
 
 @router.post("/choices")
-def choose(service: Served, ask: Annotated[ChoiceAsk, Form()], n: Shown = TOPIC_PAGES) -> Response:
-    name = service.library.choose(ask.url, choice=ask.choice, topic=ask.topic)
-    return _see(address("/topic", name=name, n=n))
+def choose(service: Served, params: Annotated[ChoiceParams, Form()], request: Request) -> Response:
+    """It leads back to the page that sent it."""
+    name = service.library.choose(params.url, choice=params.choice, topic=params.topic)
+    sender = re.fullmatch(r"https?://[^/]+(/\w.*)", request.headers.get("referer", ""))
+    return _see(sender[1] if sender else address("/topic", name=name))
 
 
 @router.get("/read")
 def read(service: Served, url: str) -> HTMLResponse:
-    page, markup, topics = service.library.show(url)
-    markup = offline_markup(markup, page.url, service.library)
-    return render("read", page=page, markup=markup, topics=topics)
+    library = service.library
+    page, _, topics = library.show(url)
+    choices = {
+        topic: next((it.choice for it in library.choices(topic) if it.url == page.url), "")
+        for topic in topics
+    }
+    others = [topic.name for topic in service.status().topics if topic.name not in choices]
+    markup = page_markup(page.document, library)
+    return render("read", page=page, markup=markup, choices=choices, other_topics=others)
 
 
 @router.get("/image")

@@ -1,47 +1,74 @@
-"""A stored page's markup, made to point at what is stored, so that it reads offline."""
+"""A document as the reader shows it: pointing at what is stored, so that it reads offline."""
 
-from lxml import html
+from collections.abc import Sequence
+from urllib.parse import quote, urlencode
+
 from markupsafe import Markup
 
-from stair.extract.dom import printable
 from stair.library import Library
+from stair.model.document import Block, Document
 from stair.net.urls import normalise
-from stair.web.render import address
+from stair.report.layout.privacy import public_document
+from stair.report.markup import Attributes, HtmlWriter, element
+from stair.text.addresses import public_address, public_link
 
 # A page's ids must not pass for those that our script and styles look for.
 ID_PREFIX = "page-"
 
 
-def offline_markup(markup: str, url: str, library: Library) -> Markup:
-    """`markup` has passed the allow-list already. `url` is the page's own address."""
-    root = html.fragment_fromstring(printable(markup), create_parent="div")
-    for element in root.iterfind(".//*[@id]"):
-        element.set("id", ID_PREFIX + element.attrib["id"])
-    for image in root.findall(".//img"):
-        _point_image(image, library)
-    _point_links(root.findall(".//a[@href]"), url, library)
-    return Markup(html.tostring(root, encoding="unicode"))
+def page_name(url: str) -> str:
+    """What a link or a form calls a stored page: the record knows it without its credentials."""
+    return url if url.startswith("file:") else public_address(url)
 
 
-def _point_image(element: html.HtmlElement, library: Library) -> None:
-    source = element.get("src", "")
-    if image := library.image(source):
-        size = {"width": str(image.width), "height": str(image.height)}
-        element.attrib.update(size | {"src": address("/image", url=source), "loading": "lazy"})
-    else:
-        has_caption = element.xpath("ancestor::figure/figcaption")
-        alt = "picture not stored" if has_caption else element.get("alt")
-        element.text = f"[{alt}]" if alt else ""
-        element.drop_tag()
+def reader_address(link: str) -> str:
+    """Where the reader shows a stored page, or the place in it that a fragment names."""
+    url, _, fragment = link.partition("#")
+    return f"/read?{urlencode({'url': page_name(url)})}{_place(fragment)}"
 
 
-def _point_links(links: list[html.HtmlElement], own_url: str, library: Library) -> None:
-    parts = [link.attrib["href"].partition("#") for link in links]
-    targets = [normalise(target) or target or own_url for target, _, _ in parts]
-    stored = library.stored(set(targets))
-    for link, target, (_, _, fragment) in zip(links, targets, parts, strict=True):
-        place = f"#{ID_PREFIX}{fragment}" if fragment else ""
-        if target in stored:
-            link.set("href", address("/read", url=target) + place)
-        else:
-            link.set("rel", "external noreferrer")
+def page_markup(document: Document, library: Library) -> Markup:
+    return Markup(_PageWriter(document, library).write(public_document(document)))
+
+
+def quote_markup(blocks: Sequence[Block], library: Library) -> Markup:
+    """Of a passage that stands among those of other pages."""
+    document = Document(tuple(block._replace(anchors=()) for block in blocks))
+    writer = _PageWriter(document, library)
+    writer.top_heading = 4
+    return Markup(writer.write(public_document(document)))
+
+
+class _PageWriter(HtmlWriter):
+    def __init__(self, document: Document, library: Library) -> None:
+        self._library = library
+        spans = (span for block in document.blocks for span in block.spans)
+        links = {span.target.partition("#")[0] for span in spans if span.mark == "link"}
+        self._spellings = {link: normalise(link) or link for link in links}
+        self._stored = library.stored(set(self._spellings.values())) if links else set()
+
+    def link(self, url: str) -> Attributes | None:
+        address, _, fragment = url.partition("#")
+        if not address:
+            return {"href": _place(fragment)}
+        if (stored := self._spellings[address]) in self._stored:
+            return {"href": reader_address(f"{stored}#{fragment}")}
+        href = public_link(url)
+        return {"href": href, "rel": "external noreferrer"} if href else None
+
+    def image(self, url: str) -> Attributes | None:
+        if not (image := self._library.image(url)):
+            return None
+        source = f"/image?{urlencode({'url': url})}"
+        return {"src": source, "width": image.width, "height": image.height, "loading": "lazy"}
+
+    def missing(self, figure: Block) -> str:
+        caption = self.inline(figure) or str(Markup.escape(figure.label))
+        return caption and element("p", f"[Picture not stored: {caption}]", {"class": "meta"})
+
+    def ids(self, block: Block) -> Sequence[str]:
+        return [ID_PREFIX + anchor for anchor in block.anchors]
+
+
+def _place(fragment: str) -> str:
+    return f"#{ID_PREFIX}{quote(fragment, safe='%=/:')}" if fragment else ""

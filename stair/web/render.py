@@ -1,6 +1,8 @@
 """The templates in `templates/web/`, and the filters that they use."""
 
 import re
+import textwrap
+import zlib
 from functools import cache
 from urllib.parse import unquote, urlencode
 
@@ -9,8 +11,14 @@ from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
 from stair.files import templates_folder
+from stair.search.results import Snippet
+from stair.text.addresses import public_address, public_link, public_text
 from stair.text.wording import counted
-from stair.web import asks
+from stair.web import schemas
+from stair.web.messages import for_page
+from stair.web.reader import page_name, reader_address
+
+MAX_HEADING = 60  # characters
 
 
 def render(name: str, status: int = 200, /, **values: object) -> HTMLResponse:
@@ -42,11 +50,19 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"address": address, "limits": asks}
+    environment.globals |= {"address": address, "limits": schemas}
     environment.filters |= {
         "counted": counted,
+        "for_page": lambda message: public_text(for_page(message)),
+        "in_reader": reader_address,
+        "key": lambda text: f"{zlib.crc32(text.encode()):x}",  # for an element's id
+        "page_name": page_name,
+        "pieces": _pieces,
+        "public": public_text,
+        "public_link": public_link,
         "short": _short,
         "tag_clause": tag_clause,
+        "trail": _trail,
         "with_code": _with_code,
     }
     return environment
@@ -54,9 +70,21 @@ def _environment() -> jinja2.Environment:
 
 def _short(url: str) -> str:
     """An address as it is said aloud."""
-    return unquote(re.sub(r"^https?://(www\.)?", "", url)).rstrip("/")
+    return unquote(re.sub(r"^https?://(www\.)?", "", public_address(url))).rstrip("/")
+
+
+def _pieces(snippet: Snippet) -> list[tuple[str, bool]]:
+    """A highlight could split a token off its name, so a snippet that has one shows none."""
+    public = public_text(snippet.text)
+    return snippet.pieces() if public == snippet.text else [(public, False)]
+
+
+def _trail(section: str) -> str:
+    """The last two headings of a path, which say the most."""
+    headings = public_text(section).split(" > ")[-2:]
+    return " › ".join(textwrap.shorten(one, MAX_HEADING, placeholder="…") for one in headings)
 
 
 def _with_code(text: str) -> Markup:
-    """Messages and docstrings put commands in backticks."""
+    """Docstrings put commands in backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -3,21 +3,24 @@
 
 const POLL_MS = 700;
 const PAUSE_MS = 250;
-const LOST = "stair is not answering. Is `stair serve` still running?";
+const LOST = "stair is not answering. This page will work again once it is running.";
 
+const byId = (id) => document.getElementById(id);
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const filled = (form) => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
 
 async function load(url, options) {
   const response = await fetch(url, options);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (response.ok) return { page, url: response.url };
+  if (byId("alert").textContent === LOST) complain("");
+  if (response.ok || response.type === "opaqueredirect") return { page, url: response.url };
   throw new Error(page.getElementById("problem")?.textContent ?? response.statusText);
 }
 
-function swap({ page }) {
+function swap({ page }, parts = "[data-live]") {
   const focused = document.activeElement;
-  for (const fresh of page.querySelectorAll("[data-live]")) {
-    const old = document.getElementById(fresh.id);
+  for (const fresh of page.querySelectorAll(parts)) {
+    const old = byId(fresh.id);
     if (!old) continue;
     for (const details of old.querySelectorAll("details[id][open]")) {
       page.getElementById(details.id)?.setAttribute("open", "");
@@ -27,109 +30,153 @@ function swap({ page }) {
   }
   if (!focused.isConnected) refocus(focused);
   document.title = page.title;
-  if (document.getElementById("alert").textContent === LOST) complain("");
 }
 
 function refocus({ id, href }) {
-  const twin = id ? document.getElementById(id) : [...document.links].find((a) => a.href === href);
-  twin?.focus({ preventScroll: true });
+  const twin = id ? byId(id) : [...document.links].find((link) => link.href === href);
+  (twin ?? byId("main")).focus({ preventScroll: true });
 }
 
 function complain(message) {
-  const alert = document.getElementById("alert");
-  alert.textContent = message;
-  alert.hidden = !message;
-  if (message) alert.scrollIntoView({ block: "nearest" });
+  Object.assign(byId("alert"), { textContent: message, hidden: !message });
 }
 
-function fail(error) {
-  complain(error instanceof TypeError ? LOST : error.message);
+const fail = (error) => complain(error instanceof TypeError ? LOST : error.message);
+
+// Show the page at `address()`. One request is out at a time, so answers cannot cross.
+function follower(address, show) {
+  let busy = false;
+  let stale = false;
+  return async () => {
+    stale = true;
+    if (busy) return;
+    busy = true;
+    while (stale) {
+      stale = false;
+      await load(address()).then(show).catch(fail);
+    }
+    busy = false;
+  };
 }
 
-// Search as you type. One request is out at a time, so answers cannot arrive out of order.
+// Back and Forward. The server forbids keeping a page, so each is loaded as it is now.
 
-const search = document.getElementById("search");
-let searching = false;
+const here = () => location.pathname + location.search;
+let shown = here();
+
+function record(url, isNew) {
+  history[isNew ? "pushState" : "replaceState"](null, "", url);
+  shown = here();
+}
+
+addEventListener("popstate", () => here() !== shown && location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+const crawl = byId("crawl");
+crawl?.addEventListener("input", () => history.replaceState([...new FormData(crawl)], ""));
+for (const [name, value] of (crawl && history.state) || []) {
+  const field = crawl.elements[name];
+  if (field.value !== value) field.closest("details")?.setAttribute("open", "");
+  field.value = value;
+}
+
+// Search as you type.
+
+const search = byId("search");
 // The slider alone must not turn a finished word into the beginning of others.
 let typing = new URLSearchParams(location.search).has("typing");
 
-function searchAddress() {
-  const fields = [...new FormData(search)].filter(([, value]) => value);
-  return `/search?${new URLSearchParams(fields)}${typing ? "&typing=true" : ""}`;
-}
-
-async function searchAsTyped() {
-  if (searching) return;
-  searching = true;
-  const address = searchAddress();
-  await load(address).then(showResults).catch(fail);
-  searching = false;
-  if (address !== searchAddress()) searchAsTyped();
-}
-
-function showResults({ page, url }) {
-  const arriving = !document.getElementById("results");
-  if (arriving) document.querySelector("main").replaceWith(page.querySelector("main"));
-  swap({ page });
-  complain("");
-  history[arriving ? "pushState" : "replaceState"](null, "", url);
-  findGroups();
-}
+const searchAsTyped = follower(
+  () => `/search?${filled(search)}${typing ? "&typing=true" : ""}`,
+  ({ page, url }) => {
+    const arriving = !byId("results");
+    if (arriving) byId("main").replaceWith(page.getElementById("main"));
+    swap({ page });
+    complain("");
+    record(url, arriving);
+    findGroups();
+  },
+);
 
 // Groups take longer than hits, so they are asked for once the typing pauses.
 async function findGroups() {
-  const link = document.getElementById("find-groups");
+  const link = byId("find-groups");
   await pause(PAUSE_MS);
-  if (!link?.isConnected || searching) return;
-  const { page } = await load(link.href);
-  if (link.isConnected) link.closest("nav").replaceWith(page.getElementById("groups"));
+  if (!link?.isConnected) return;
+  await load(link.href).then((answer) => link.isConnected && swap(answer, "#groups"), fail);
 }
 
 findGroups();
 
 document.addEventListener("input", ({ target }) => {
-  if (target.name === "k") document.getElementById("k-value").value = target.value;
-  if (target.name === "q") typing = true;
+  if (target.name === "k") byId("k-value").value = target.value;
+  if (target.name === "q") {
+    typing = true;
+    for (const name of ["group", "only"]) search.elements[name]?.remove();
+  }
   if (target.form === search) searchAsTyped();
 });
 
-// Going back from results that took another page's place. A jump within a page changes nothing.
-addEventListener("popstate", () => {
-  if ((location.pathname === "/search") !== !!document.getElementById("results")) location.reload();
+// A topic's page shows the book that its form would print. A pin or a drop moves no row.
+
+let relist = false;
+const previewBook = follower(
+  () => {
+    byId("summary").ariaBusy = true;
+    return location.href;
+  },
+  (answer) => {
+    if (!byId("summary")) return;
+    swap(answer, `[data-live]${relist ? ", #members" : ""}`);
+    for (const share of relist ? [] : document.querySelectorAll(".share")) {
+      share.textContent = answer.page.getElementById(share.id)?.textContent ?? "";
+    }
+    byId("summary").ariaBusy = false;
+  },
+);
+
+byId("book")?.addEventListener("change", ({ currentTarget: form }) => {
+  if (!form.checkValidity()) return;
+  const fields = filled(form);
+  fields.set("name", fields.get("topic"));
+  fields.delete("topic");
+  record(`/topic?${fields}`);
+  relist = true;
+  previewBook();
 });
+
+function showChoice(pressed) {
+  const choice = pressed.value;
+  for (const button of pressed.form.querySelectorAll("button")) {
+    button.ariaPressed = button.className === choice;
+    button.value = button.className === choice ? "" : button.className;
+  }
+  // A dropped hit is no longer among those that "Print this search" prints.
+  pressed.closest("li")?.querySelector("[name=urls]")?.toggleAttribute("disabled", choice === "drop");
+  relist = false;
+  if (byId("summary")) previewBook();
+}
 
 // Forms that write. A refusal is shown on the same page, so that nothing typed is lost.
 
 let leaving = false; // so that a double click starts one job
-addEventListener("pageshow", () => (leaving = false));
-
-function stay(error) {
-  leaving = false;
-  fail(error);
-}
 
 document.addEventListener("submit", (event) => {
-  const form = event.target;
+  const { target: form, submitter } = event;
   if (form.method !== "post") return;
   event.preventDefault();
   complain("");
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  const send = () => load(form.action, { method: "POST", body });
-  if (form.hasAttribute("data-in-place")) {
-    send().then((answer) => swapAround(event.submitter, answer), fail);
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const send = (redirect) => load(form.action, { method: "POST", body, redirect });
+  if (form.matches(".choices")) {
+    send("manual").then(() => showChoice(submitter), fail);
+  } else if (form.matches("[data-in-place]")) {
+    send().then(swap, fail);
   } else if (!leaving) {
     leaving = true;
-    send().then(({ url }) => location.assign(url), stay);
+    send().then(({ url }) => location.assign(url), (error) => ((leaving = false), fail(error)));
   }
 });
-
-// A pin reorders the list, so the page scrolls to keep the button under the pointer.
-function swapAround(button, answer) {
-  const top = () => document.getElementById(button.id)?.getBoundingClientRect().top;
-  const before = top();
-  swap(answer);
-  if (button.hasAttribute("data-steady")) scrollBy(0, top() - before);
-}
 
 // Progress, for as long as the page shows a job that has not ended.
 
@@ -144,15 +191,15 @@ async function poll() {
 
 poll();
 
-// "/" goes to the search box, and the arrow keys go from there through the hits.
+// "/" goes to the search box, and the arrow keys go from there through the listed pages.
 
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
-  const stops = [search.elements.q, ...document.querySelectorAll("#results h3 a")];
-  const here = stops.indexOf(event.target);
+  const stops = [search.elements.q, ...document.querySelectorAll(".pages h3 a")];
+  const at = stops.indexOf(event.target.closest(".pages > li")?.querySelector("h3 a") ?? event.target);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const writing = event.target.matches("input, textarea, select");
-  const next = event.key === "/" && !writing ? stops[0] : here >= 0 && stops[here + step];
+  const next = event.key === "/" && !writing ? stops[0] : at >= 0 && stops[at + step];
   if (!next) return;
   event.preventDefault();
   next.focus();

@@ -59,5 +59,5 @@ def _kind(schema: Schema) -> str:
     if "enum" in schema:
         return ", ".join(map(json.dumps, schema["enum"]))
     if "maximum" in schema:
-        return f"{schema['type']}, {schema['minimum']:,g} to {schema['maximum']:,g}"
+        return f"{schema['type']}, {schema['minimum']:,g} to {schema['maximum']:,.0f}"
     return str(schema["type"])

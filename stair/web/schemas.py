@@ -1,13 +1,17 @@
 """What a request may ask for. Forms and the API share these, and none has a place for a path."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from stair.library import Library
 from stair.net import urls
 from stair.options import (
+    DEFAULT_PAGES,
+    MAX_WORDS,
     CrawlOptions,
     Method,
     Paper,
@@ -17,7 +21,7 @@ from stair.options import (
     SearchOptions,
     StrategyName,
 )
-from stair.search.results import Results
+from stair.search.results import ANSWER_WORDS, Results
 from stair.store.topics import Choice, topic_name
 
 MAX_QUERY = 1_000  # characters
@@ -27,13 +31,30 @@ MAX_ADDRESSES = 100  # in each list
 MAX_PAGES = 10_000
 MAX_SECONDS = 6 * 3600
 MAX_ARTICLES = 200
+MAX_ANSWER_WORDS = 10_000
 
-Format = Literal["pdf", "html", "epub"]
+Format = Literal["pdf", "html", "epub", "md"]
+
+# An address may hold a comma of its own, as in /wiki/Paris,_Texas or ?near=51.5,0.1.
+_NEXT_ADDRESS = r"https?://|(?:[a-z\d-]+\.)+[a-z]{2,}[:/]|www\.|localhost\b|\d+(?:\.\d+){3}"
+_SEPARATOR = re.compile(rf"[,;](?=$|{_NEXT_ADDRESS})", re.IGNORECASE)
+_HOST_THEN_MORE = re.compile(r"((?:https?://)?[^/?#,;]*/?)[,;](.*)", re.IGNORECASE)
+
+
+def split_addresses(text: str) -> list[str]:
+    """People put spaces, line ends, commas or semicolons between them."""
+    addresses = []
+    for rest in (part for word in text.split() for part in _SEPARATOR.split(word)):
+        while match := _HOST_THEN_MORE.fullmatch(rest):
+            first, rest = match.groups()
+            addresses.append(first)
+        addresses.append(rest)
+    return list(filter(None, addresses))
 
 
 def _checked(lines: list[str], understand: Callable[[str], object]) -> list[str]:
     """A form sends a whole list as one text."""
-    words = " ".join(lines).split()
+    words = split_addresses(" ".join(lines))
     if len(words) > MAX_ADDRESSES:
         raise ValueError(f"Give at most {MAX_ADDRESSES} addresses.")
     for word in words:
@@ -54,9 +75,10 @@ def _sites(lines: list[str]) -> list[str]:
 Seeds = Annotated[list[str], AfterValidator(_seeds)]
 Sites = Annotated[list[str], AfterValidator(_sites)]
 TopicName = Annotated[str, Field(min_length=1), AfterValidator(topic_name)]
+OrBlank = BeforeValidator(lambda value: None if value == "" else value)  # as a form sends none
 
 
-class RankingAsk(BaseModel):
+class RankingParams(BaseModel):
     k: float = Field(Ranking.k, ge=0, le=1, description="The weight of text against tags.")
     scoring: Scoring = Field(Ranking.scoring, description="How text is scored.")
     synonyms: bool = Field(Ranking.synonyms, description="Match synonyms too.")
@@ -67,7 +89,7 @@ class RankingAsk(BaseModel):
         return Ranking(self.k, self.scoring, self.synonyms, self.personal)
 
 
-class SearchAsk(RankingAsk):
+class SearchParams(RankingParams):
     q: str = Field("", max_length=MAX_QUERY, description="The query, as `stair query` takes it.")
     topic: str = Field("", max_length=MAX_QUERY, description="Search only this topic.")
     n: int = Field(SearchOptions.n, ge=1, le=MAX_HITS, description="How many hits.")
@@ -77,7 +99,7 @@ class SearchAsk(RankingAsk):
     facets: bool = Field(False, description="Count the tags, sites and years of all matches.")
     explain: bool = Field(False, description="Give the parts of each score.")
 
-    def put_to(self, library: Library) -> Results:
+    def search(self, library: Library, urls: Sequence[str] = ()) -> Results:
         options = SearchOptions(
             n=self.n,
             offset=self.offset,
@@ -87,33 +109,55 @@ class SearchAsk(RankingAsk):
             unfinished=self.typing,
             ranking=self.ranking(),
         )
-        return library.query(self.q, options, topic=self.topic or None)
+        return library.query(self.q, options, topic=self.topic or None, urls=urls)
 
 
-class PageAsk(SearchAsk):
+class SearchPageParams(SearchParams):
     only: str = ""  # with `group`, the label of the one group to show
 
 
-class BookAsk(RankingAsk):
+class AskParams(BaseModel):
+    q: str = Field(min_length=1, max_length=MAX_QUERY, description="The question.")
+    topic: str = Field("", max_length=MAX_QUERY, description="Answer only from this topic.")
+    words: int = Field(ANSWER_WORDS, ge=1, le=MAX_ANSWER_WORDS, description="How long an answer.")
+
+
+class BookParams(RankingParams):
     model_config = ConfigDict(extra="forbid")
 
-    n: int = Field(ReportOptions.n, ge=1, le=MAX_ARTICLES, description="How many articles.")
+    n: int = Field(ReportOptions.n, ge=1, le=MAX_ARTICLES, description="The most articles.")
+    words: Annotated[Annotated[int, Field(ge=1, le=MAX_WORDS)] | None, OrBlank] = Field(
+        None, description="The book's length, or null to let the relevant text decide."
+    )
+    opinions: bool = Field(False, description="Open with what reviews say for and against.")
     full: bool = Field(False, description="Print articles whole, not their best passages.")
     paper: Paper = Field(ReportOptions.paper, description="The page size of a PDF.")
 
     def book(self) -> ReportOptions:
-        return ReportOptions(self.n, self.full, self.method, self.paper, ranking=self.ranking())
+        options = ReportOptions(self.n, self.full, self.method, self.paper)
+        return replace(options, ranking=self.ranking(), words=self.words, opinions=self.opinions)
 
 
-class ReportAsk(BookAsk):
+class TopicPageParams(BookParams):
+    model_config = ConfigDict(extra="ignore")
+
+    name: str
+    format: Format = "pdf"
+    offset: int = Field(0, ge=0)  # among the pages that are not in the book
+
+
+class ReportParams(BookParams):
     topic: TopicName | None = Field(None, description="The stored topic to print.")
     query: str | None = Field(None, max_length=MAX_QUERY, description="Or a search to print.")
+    urls: list[str] = Field([], max_length=MAX_HITS, description="Print exactly these pages.")
     format: Format = Field("pdf", description="The kind of file.")
 
 
-class CrawlAsk(BookAsk):
+class CrawlParams(BookParams):
     topic: TopicName = Field(description="What to find, in a few words.")
-    pages: int = Field(CrawlOptions.pages, ge=1, le=MAX_PAGES, description="The most to request.")
+    pages: int | None = Field(
+        None, ge=1, le=MAX_PAGES, description="How many to request, or null for as many as help."
+    )
     depth: int | None = Field(None, ge=0, le=MAX_PAGES, description="The most links from a seed.")
     seconds: float = Field(CrawlOptions.seconds, ge=1, le=MAX_SECONDS, description="Time allowed.")
     seeds: Seeds = Field([], description="Addresses to start from, in place of the sources.")
@@ -127,7 +171,7 @@ class CrawlAsk(BookAsk):
         return CrawlOptions(
             seeds=self.seeds,
             sources=() if self.seeds else sources,
-            pages=self.pages,
+            pages=self.pages or DEFAULT_PAGES,
             depth=self.depth,
             seconds=self.seconds,
             sites=self.sites,
@@ -137,7 +181,7 @@ class CrawlAsk(BookAsk):
         )
 
 
-class ChoiceAsk(BaseModel):
+class ChoiceParams(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     topic: TopicName = Field(description="The topic that the choice holds for.")

@@ -1,6 +1,5 @@
 """`stair status`, `remove`, `export` and `reindex`"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from typer import Argument, Option
 from stair.cli import options as shared
 from stair.cli.output import print_json, say
 from stair.errors import UsageError
-from stair.files import compressor, replacing
 from stair.shapes import status_shape
 from stair.store.database import FILE_NAME
 from stair.text.wording import counted
@@ -60,24 +58,38 @@ def export(
         Path | None, Argument(metavar="[FILE]", help="Where to write.  [default: stdout]")
     ] = None,
     topic: shared.Topic = None,
+    query: Annotated[
+        str | None, Option("--query", metavar="TEXT", help="Only the pages that this finds.")
+    ] = None,
+    n: Annotated[
+        int | None, Option("-n", min=1, help="Only the best so many, of a query or a topic.")
+    ] = None,
     brief: Annotated[bool, Option("--brief", help="Only text, facts and tags.")] = False,
+    overwrite: shared.Overwrite = False,
     index: shared.Index = None,
 ) -> None:
-    """Write the pages as JSON Lines, which `stair add` reads back whole.
+    """Write the pages as JSON Lines, which `stair add` reads back whole, or as references.
+
+    A name that ends in .bib gives BibTeX, and .csl.json gives CSL JSON for Zotero and pandoc.
 
     Example: stair export backup.jsonl
     """
+    from stair.jobs.exporting import BIBLIOGRAPHIES, write_export, writer_for
+
     with shared.opened(index) as library:
-        rows = library.export(topic=topic, brief=brief)
         if out is None or str(out) == "-":
-            for row in rows:
+            for row in library.export(topic=topic, query=query, n=n, brief=brief):
                 print_json(row)
             return
         if out.resolve() == (library.settings.index / FILE_NAME).resolve():
             raise UsageError(f"{out} is the index itself. Export to another file.")
-        opener = compressor(out) or open
-        with replacing(out) as draft, opener(draft, "wt", encoding="utf-8") as file:
-            file.writelines(f"{json.dumps(row)}\n" for row in rows)
+        writer = writer_for(out)
+        is_cited = writer in BIBLIOGRAPHIES
+        rows = library.export(topic=topic, query=query, n=n, brief=brief or is_cited)
+        if is_cited and topic is not None:
+            dropped = {page.url for page in library.choices(topic) if page.choice == "drop"}
+            rows = (row for row in rows if row["url"] not in dropped)
+        write_export(out, writer, rows, overwrite)
 
 
 def reindex(index: shared.Index = None, as_json: shared.Json = False) -> None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from stair.errors import DroppedError, NotFoundError, StairError, UsageError
+from stair.extract.formats import media_type_of
 from stair.extract.formats.rows import BadRow, read_rows
 from stair.extract.result import Extracted
 from stair.extract.workers import extract_all
@@ -32,12 +33,6 @@ from stair.text.wording import counted
 MAX_FILE = 100_000_000
 COMMIT_SECONDS = 1.0
 
-TYPES = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "text/html"),
-    **dict.fromkeys((".txt", ".text", ".rst"), "text/plain"),
-    **dict.fromkeys((".md", ".markdown"), "text/markdown"),
-    ".pdf": "application/pdf",
-}
 ROWS = (".jsonl", ".ndjson")
 
 _ROW = re.compile(rb'[\xef\xbb\xbf\s\[]*\{\s*"')
@@ -136,8 +131,8 @@ class Adder:
                     self._add_warc(file, path)
                 elif suffix in ROWS or (named and (suffix == ".json" or _ROW.match(file.peek(99)))):
                     self._add_rows(file, str(path))
-                elif suffix in TYPES or (named and not suffix):
-                    yield file_url(path), _body(file, TYPES.get(suffix, "text/plain"))
+                elif media_type_of(suffix) or (named and not suffix):
+                    yield file_url(path), _body(file, media_type_of(suffix) or "text/plain")
                 else:
                     self._skip(path, "not HTML, text, Markdown, PDF, WARC or JSON Lines")
         except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, DroppedError) as error:

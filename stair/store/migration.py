@@ -23,6 +23,7 @@ from stair.model import Body, Listener, Notice, Page, Progress
 from stair.model.aligning import aligned
 from stair.store.database import FILE_NAME, FORMAT, connect_as_is, format_of, is_current
 from stair.store.lock import REPAIR, write_lock
+from stair.store.migration_digests import upgrade_seen
 from stair.store.pages import Pages
 
 COMMIT_SECONDS = 0.5
@@ -56,6 +57,10 @@ def migrate(folder: Path, listener: Listener) -> None:
                 script = re.sub("ALTER.*", "", script)
             db.executescript(script)
         _reread_bodies(db, listener)
+        pages = Pages(db)
+        for (url,) in db.execute("SELECT DISTINCT url FROM seen").fetchall():
+            if page_id := pages.find(url):  # those with no body to read are still left
+                upgrade_seen(db, pages.get(page_id))
         db.execute("DELETE FROM meta WHERE name = 'reread'")
         db.commit()
 
@@ -92,12 +97,11 @@ def _reread_bodies(db: sqlite3.Connection, listener: Listener) -> None:
     (last,) = db.execute("SELECT value FROM meta WHERE name = 'reread'").fetchone()
     ids = [page_id for (page_id,) in db.execute("SELECT page_id FROM bodies ORDER BY page_id")]
     left = [page_id for page_id in ids if page_id > int(last)]
-    # A digest would take another reading of a page for news.
-    digested = {url for (url,) in db.execute("SELECT url FROM seen")}
     for done, (page_id, found) in enumerate(_readings(pages, left), len(ids) - len(left) + 1):
         if not isinstance(found, DroppedError):
             stored = pages.get(page_id)
-            is_better = stored.url not in digested and _reads_as_well(found.page, stored)
+            upgrade_seen(db, stored, found.page)
+            is_better = _reads_as_well(found.page, stored)
             pages.put_document(page_id, found.page if is_better else aligned(stored, found.page))
         if time.monotonic() - committed > COMMIT_SECONDS:
             db.execute("UPDATE meta SET value = ? WHERE name = 'reread'", (page_id,))

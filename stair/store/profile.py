@@ -2,10 +2,14 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from stair.store.topics import topic_key, topic_name
+
+# No row of format 1 begins so, since its hashes are in rising order.
+IS_TEXT = b"\xff\xff\xff\xfftext"
 
 
 class Profile:
@@ -29,10 +33,14 @@ class Profile:
         query = "DELETE FROM interests WHERE key = ?"
         return self._db.execute(query, (topic_key(name),)).rowcount > 0
 
-    def seen(self, topic_id: int, url: str) -> bytes | None:
+    def seen(self, topic_id: int, url: str) -> str | None:
+        """The page's text as of the last digest that printed it."""
         query = "SELECT marks FROM seen WHERE topic_id = ? AND url = ?"
         row = self._db.execute(query, (topic_id, url)).fetchone()
-        return row[0] if row else None
+        if not (row and row[0].startswith(IS_TEXT)):
+            return None
+        return zlib.decompress(row[0].removeprefix(IS_TEXT)).decode()
 
-    def mark_seen(self, topic_id: int, url: str, marks: bytes) -> None:
+    def mark_seen(self, topic_id: int, url: str, text: str) -> None:
+        marks = IS_TEXT + zlib.compress(text.encode(errors="replace"))
         self._db.execute("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", (topic_id, url, marks))

@@ -123,6 +123,6 @@ CREATE TABLE interests (
 CREATE TABLE seen (
     topic_id INTEGER NOT NULL REFERENCES topics (id) ON DELETE CASCADE,
     url TEXT NOT NULL,
-    marks BLOB NOT NULL,              -- the little-endian CRC-32 of each run of three words
+    marks BLOB NOT NULL,              -- its text then: eight bytes that say so, and zlib
     UNIQUE (topic_id, url)
 );

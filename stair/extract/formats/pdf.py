@@ -1,66 +1,104 @@
-"""The text of a PDF, in paragraphs, without its running heads and page numbers."""
+"""A PDF as a page: its runs of text, less the running heads, in reading order, as blocks."""
 
 import re
 from collections import Counter
 from contextlib import closing
+from itertools import groupby
 
 import pypdfium2
 
 from stair.errors import DroppedError
-from stair.extract.credits import iso_date, keyword_tags
-from stair.extract.dom import printable
-from stair.extract.formats.plain import paragraphs
-from stair.extract.metadata import language_of, tidy
-from stair.extract.title import opening_words
-from stair.model import Page
+from stair.extract.fields import iso_date, keyword_tags, opening_words, tidy
+from stair.extract.formats.pdf_blocks import Typescript
+from stair.extract.formats.pdf_margins import without_margins
+from stair.extract.formats.pdf_order import lines_of
+from stair.extract.formats.pdf_runs import Run, runs_of
+from stair.extract.result import Extracted
+from stair.model import Body, Page
+from stair.model.document import Document
+from stair.text.language import language_of
 
 MAX_PDF_PAGES = 5_000
-MIN_REPEATS = 3  # of a page's first or last line, to be a running head
+SCANNED = "scanned PDF"
 
-# What word processors put where the author gave no title.
-_NO_TITLE = re.compile(r"untitled|^microsoft \w+ - |\.(docx?|dvi|indd|pdf|qxd|tex)$", re.IGNORECASE)
-# PDFium's marks for a hyphen at the end of a line.
-_BROKEN_WORD = re.compile(r"[\x02\ufffe]\s*")
+# What programs put where the author gave no title: a file's name, a default, or an address.
+_NO_TITLE = re.compile(
+    r"^(microsoft \w+ - |[a-z]:\\|\w+:/|about:|/)|\.[a-z][a-z\d]{1,4}$|^[\W\d]*$|^\S*[_\d]\S*$"
+    r"|^\W*(untitled|no title|unknown|unbenannt|sans titre|sin título|powerpoint presentation)\b"
+    r"|^(new |word )?(document|dokument|title|slide|layout|print|presentation|book|draft) ?\d*$",
+    re.IGNORECASE,
+)
+
+
+def read(url: str, body: Body) -> Extracted:
+    return Extracted(read_pdf(url, body.data))
 
 
 def read_pdf(url: str, data: bytes) -> Page:
+    about, pages, pictured = _contents(data)
+    sizes = Counter[float]()
+    for run in (run for runs in pages for run in runs):
+        sizes[run.size] += len(run.text) / (10 if run.monospace else 1)
+    body_size = max(sizes, key=sizes.__getitem__, default=0)
+    level = without_margins([_level(runs) for runs in pages], body_size)
+    if not any(level):
+        if pictured:
+            raise DroppedError(
+                SCANNED, "its pages are pictures; add text with OCR, such as ocrmypdf"
+            )
+        raise DroppedError("no text")
+    lines = [
+        line
+        for number, (runs, kept) in enumerate(zip(pages, level, strict=True), 1)
+        for part in (kept, *_turned(runs))
+        for line in lines_of(part, number)
+    ]
+    script = Typescript(lines, body_size)
+    title = tidy(script.headline if _NO_TITLE.search(about["Title"].strip()) else about["Title"])
+    document = Document(tuple(script.blocks(title)))
+    page = Page(
+        url,
+        title=title or opening_words(document.text),
+        tags=keyword_tags([about["Keywords"]], []),
+        language=language_of(document.text),
+        author=tidy(about["Author"]),
+        published=iso_date(about["CreationDate"]),
+    )
+    return page.with_document(document)
+
+
+def _contents(data: bytes) -> tuple[dict[str, str], list[list[Run]], bool]:
+    """Its metadata, each page's runs, and whether the first page has a picture."""
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PDF_PAGES:
                 raise DroppedError("too large", f"over {MAX_PDF_PAGES:,} pages")
-            about = pdf.get_metadata_dict()
-            pages = [_lines(page) for page in pdf]
+            images = (pypdfium2.raw.FPDF_PAGEOBJ_IMAGE,)
+            pictured = any(True for _ in pdf[0].get_objects(images))
+            return pdf.get_metadata_dict(), [_runs(page) for page in pdf], pictured
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         raise DroppedError("unreadable PDF", str(error)) from None
-    lines = _without_running_heads(pages)
-    text = "\n".join(paragraphs(lines))
-    title = "" if _NO_TITLE.search(about["Title"]) else tidy(about["Title"])
-    return Page(
-        url,
-        title=title or opening_words("\n".join(lines[:1])),
-        text=text,
-        tags=keyword_tags([about["Keywords"]], []),
-        language=language_of(text),
-        author=tidy(about["Author"]),
-        published=iso_date(about["CreationDate"]),
-    )
 
 
-def _lines(page: pypdfium2.PdfPage) -> list[str]:
+def _runs(page: pypdfium2.PdfPage) -> list[Run]:
     with closing(page), closing(page.get_textpage()) as text_page:
-        text = printable(_BROKEN_WORD.sub("", text_page.get_text_bounded()))
-    return [line.strip() for line in text.splitlines() if line.strip()]
+        return [run for run in runs_of(text_page) if run.text.strip()]
 
 
-def _without_running_heads(pages: list[list[str]]) -> list[str]:
-    def shape(line: str) -> str:
-        return re.sub(r"\d+", "0", line)
+def _level(runs: list[Run]) -> list[Run]:
+    """Those that run the way most of the page's text does."""
+    turns = Counter[int]()
+    for run in runs:
+        turns[run.turn] += len(run.text)
+    usual = max(turns, key=turns.__getitem__, default=0)
+    return [run for run in runs if run.turn == usual]
 
-    edges = Counter(shape(line) for lines in pages if lines[2:] for line in {lines[0], lines[-1]})
-    repeated = {line for line, count in edges.items() if count >= MIN_REPEATS} | {"0"}
+
+def _turned(runs: list[Run]) -> list[list[Run]]:
+    """The rest, such as a stamp up the margin, which is no heading however large."""
+    usual = _level(runs)[:1]
+    others = sorted((run for run in runs if run.turn != usual[0].turn), key=lambda run: run.turn)
     return [
-        line
-        for lines in pages
-        for at, line in enumerate(lines)
-        if 0 < at < len(lines) - 1 or shape(line) not in repeated
+        [run._replace(size=min(run.size, 8), bold=False) for run in same]
+        for _, same in groupby(others, lambda run: run.turn)
     ]

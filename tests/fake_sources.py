@@ -11,7 +11,7 @@ from collections import namedtuple
 from html import escape
 
 from stair.net.client import Client
-from stair.options import CrawlOptions
+from stair.options import CrawlOptions, Ranking
 from stair.settings import Settings
 from stair.sources.seeding import Seeder
 from tests.servers import Reply, article, json_reply
@@ -21,9 +21,11 @@ Hit = namedtuple("Hit", "url title snippet tags", defaults=("", ()))
 TOPIC = "tide pools"
 
 
-def seeder(*sources, seeds=(), pages=200, listener=lambda event: None, **settings):
+def seeder(*sources, seeds=(), pages=200, synonyms=True, listener=lambda event: None, **settings):
     settings = Settings.load(**settings)
-    options = CrawlOptions(seeds=seeds, sources=sources, pages=pages)
+    options = CrawlOptions(
+        seeds=seeds, sources=sources, pages=pages, ranking=Ranking(synonyms=synonyms)
+    )
     return Seeder(options, settings, Client(settings), listener)
 
 
@@ -51,6 +53,14 @@ def limited(route, calls, seconds, refusal, exempt=lambda request: False):
 
     counting.throttled = []
     return counting
+
+
+def _retry_after(seconds):
+    return Reply("Too many requests", 429, headers={"Retry-After": int(seconds) + 1})
+
+
+def _has_contact(request):
+    return "@" in request.headers["User-Agent"] or "://" in request.headers["User-Agent"]
 
 
 def shore_page(request):
@@ -104,8 +114,6 @@ def wikipedia(pages, redirects=(), cited=(), disambiguations=()):
         if query.get("list") == "search":
             return json_reply(search(query))
         asked = query["titles"].split("|")
-        if len(asked) > 50:
-            return json_reply({"error": {"code": "toomanyvalues", "info": "The limit is 50."}})
         titles = [title[0].upper() + title[1:] for title in asked]
         reply = {
             "normalized": [
@@ -115,15 +123,10 @@ def wikipedia(pages, redirects=(), cited=(), disambiguations=()):
         }
         ends = dict.fromkeys(main if title in redirects else title for title in titles)
         reply["pages"] = {str(n): describe(title, query) for n, title in enumerate(ends)}
-        return json_reply({"batchcomplete": "", "query": reply})
+        refusal = {"error": {"code": "toomanyvalues", "info": "The limit is 50."}}
+        return json_reply(refusal if len(asked) > 50 else {"batchcomplete": "", "query": reply})
 
-    def slow_down(seconds):
-        return Reply("Too many requests", 429, headers={"Retry-After": int(seconds) + 1})
-
-    def has_contact(request):
-        return "@" in request.headers["User-Agent"] or "://" in request.headers["User-Agent"]
-
-    return limited(route, 10, 60, slow_down, has_contact)
+    return limited(route, 10, 60, _retry_after, _has_contact)
 
 
 def mwmbl(pages):
@@ -184,7 +187,7 @@ def openalex(pages, copies=lambda hit: [copy_at(hit.url)]):
         ]
         return json_reply({"meta": {"count": sum(map(len, pages))}, "results": works})
 
-    return limited(route, 100, 86400, lambda left: Reply("", 429, headers={"Retry-After": left}))
+    return limited(route, 100, 86400, _retry_after)
 
 
 def europepmc(pages):

@@ -257,3 +257,12 @@ def test_tags_reach_a_page_that_was_crawled_before_or_under_another_address(stai
 def test_a_folder_is_not_a_seed(stair):
     Path("saved").mkdir()
     assert "saved is a folder" in stair("crawl", "tide pools", "--seed", "saved", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("cp1251", "Приливные бассейны и их обитатели"), ("gbk", "潮池里的生物和它们的生活环境")],
+)
+def test_a_table_saved_in_a_national_encoding_keeps_its_titles(encoding, title):
+    seeds, _ = read(f"url,title\n{POOLS},{title}\n".encode(encoding), "links.csv")
+    assert [seed.title for seed in seeds] == [title]

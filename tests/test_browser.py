@@ -125,3 +125,48 @@ def test_a_script_that_never_ends_costs_only_its_page(serve, render, monkeypatch
         render(serve(), "for (;;);")
     code = 'app.attachShadow({mode: "open"}).innerHTML = "<p>In the " + "shade</p>"'
     assert "<p>In the shade</p>" in render(serve(), code)
+
+
+MANUAL = {
+    "home": "The apple orchard is planted in rows, and its crop is stored in a frost-free loft.",
+    "pruning": "Prune the apple orchard in winter, and take out the watershoots that crowd a tree.",
+    "guide/grafting": "Cut a scion from the apple orchard in January, and keep it cold till March.",
+}
+ROUTER = """
+const route = location.hash.slice(2).split("?")[0] || "home";
+const text = await (await fetch(`/${route}.txt`)).text();
+document.title = `Orchard: ${route}`;
+app.innerHTML = `<nav><a href="#/pruning">Pruning the orchard</a>
+    <a href="#/guide/grafting">Grafting in the orchard</a> <a href="/plain">The orchard shop</a>
+    <a href="#/${route}?id=top">Top</a></nav><article><p id="top">${text}</p></article>`;
+"""
+
+
+@pytest.fixture
+def manual(serve):
+    shop = article("The orchard shop", "Apples from the orchard are sold here in autumn. " * 9)
+    return serve(
+        {
+            "/": Reply('<div id="app"></div><script type="module" src="/app.js"></script>'),
+            "/app.js": script(ROUTER),
+            "/plain": shop + '<script src="/tracker.js"></script>',
+        }
+        | {f"/{route}.txt": text for route, text in MANUAL.items()}
+    )
+
+
+def test_a_manual_that_a_script_draws_is_crawled_route_by_route(stair, manual):
+    command = "crawl", "apple orchard", "--seed", manual.url("/#/"), "--browser", "--json"
+    urls = {page["url"] for page in stair(*command).json["pages"]}
+    routes = ("/", "/#/pruning", "/#/guide/grafting", "/plain")
+    assert urls - {manual.url("/#/home")} == set(map(manual.url, routes))
+    assert manual.paths.count("/app.js") == 1 and "/tracker.js" not in manual.paths
+    assert stair("show", manual.url("/#/pruning"), "--json").json["text"] == MANUAL["pruning"]
+
+    manual.routes["/pruning.txt"] = MANUAL["pruning"].replace("winter", "February")
+    stair(*command)
+    assert stair("query", "february", "--json").json["hits"][0]["url"] == manual.url("/#/pruning")
+
+
+def test_without_the_browser_a_crawl_says_that_it_would_help(stair, manual):
+    assert "--browser" in stair("crawl", "apple orchard", "--seed", manual.url(), code=1).err

@@ -92,3 +92,9 @@ def test_a_wrong_file_is_named():
     ):
         with pytest.raises(StairError, match=cause):
             names(Path(name))
+
+
+def test_a_phrase_whose_pages_an_earlier_suggestion_explains_is_left_out():
+    rows = (f"https://s{n}.example/,Sourdough starter: rye flour" for n in range(3))
+    Path("links.csv").write_text("\n".join(["url,title", *rows]))
+    assert len(names(Path("links.csv"))) == 1

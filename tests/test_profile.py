@@ -1,10 +1,14 @@
 """Interests: how they tilt a search, and the digests that follow them."""
 
+import base64
+import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from stair import CrawlOptions, Library, Ranking, SearchOptions
+from stair import CrawlOptions, Library, Ranking, ReportOptions, SearchOptions
 from tests.rows import filler, names, row, write_rows
 from tests.servers import article
 
@@ -142,6 +146,41 @@ def test_of_a_long_page_that_changed_the_change_is_printed(stair, serve):
     assert NEWS in whole and old[0] in whole
 
 
+def test_a_changed_figure_or_a_not_is_printed_in_its_place(stair, serve):
+    site = serve()
+    old = [f"{text} So it is at {place}." for place in PLACES[:4] for text in KELP.values()]
+
+    def digest(limit, verb, day):
+        rules = (
+            f"<h2>Rules</h2><p>The quotas are:</p><ul><li>Arran: <b>{limit}</b> tonnes</li></ul>"
+        )
+        page = article("Kelp", *old, f"Cutting {verb} allowed.", f"Last updated {day} May 2027.")
+        site.routes = {"/": page.replace("</article>", f"{rules}</article>")}
+        (done,) = Library().digest(suffix=".html")
+        assert not done.error
+        return done.report and done.report.path.read_text("utf-8")
+
+    Library().add_interest("kelp", CrawlOptions(seeds=[site.url()]))
+    digest(40, "is", 1)
+    assert digest(40, "is", 2) is None
+    figure = digest(25, "is", 3)
+    assert re.search(r"<h\d[^>]*>Rules<.*The quotas are:.*<li.*<strong>25</strong>", figure, re.S)
+    assert "So it is" not in figure and "Cutting" not in figure
+    denial = digest(25, "is not", 3)
+    assert "Cutting is not allowed." in denial and "quotas" not in denial
+
+
+def test_pages_beyond_the_limit_are_printed_later_and_once(stair, serve):
+    site = serve()
+    publish(site, KELP)
+    stair("profile", "add", "kelp", "--seed", site.url())
+    digests = [Library().digest(report=ReportOptions(n=2), suffix=".html")[0] for _ in range(3)]
+    printed = [[one.url.rpartition("/")[2] for one in d.report.articles] for d in digests[:2]]
+    assert [len(urls) for urls in printed] == [2, 1]
+    assert {*printed[0], *printed[1]} == set(KELP)
+    assert not (digests[2].report or digests[2].error)
+
+
 def test_an_old_page_that_enters_the_ranking_is_not_news(stair, serve):
     site = serve()
     publish(site, KELP)
@@ -167,3 +206,22 @@ def test_a_pinned_page_comes_first_among_the_news(stair, serve):
 
 def test_a_digest_in_the_wrong_folder_says_where_it_looked(stair):
     assert f"no interests in {Path('index').absolute()}" in stair("digest", code=1).err
+
+
+def test_what_the_first_format_had_digested_is_not_news_but_a_later_change_is(serve):
+    site = serve({"/shop": article("Shop", "Buy nets and buckets for tide pools here.")})
+    dump = (Path(__file__).parent / "data" / "format-1.sql").read_text("utf-8")
+    Path("index").mkdir()
+    with closing(sqlite3.connect("index/stair.sqlite")) as db:
+        db.executescript(dump.replace("127.0.0.1:8431", f"127.0.0.1:{site.port}"))
+    library = Library()
+    for page in library.export():
+        if page["url"].startswith(site.url()):
+            html = base64.b64decode(page["stair"]["body"]["data"]).decode()
+            site.routes[page["url"].removeprefix(site.url(""))] = f"{html}<!-- read again -->"
+    (done,) = library.digest(suffix=".html")
+    assert not (done.report or done.error)
+
+    site.routes["/limpets"] = site.routes["/limpets"].replace("shell grows", "shell never grows")
+    (done,) = library.digest(suffix=".html")
+    assert [one.url for one in done.report.articles] == [site.url("/limpets")]

@@ -117,6 +117,8 @@ def test_a_synonym_counts_as_the_topic_s_word(serve):
     doctors = Hit("https://a.example/", "Find a doctor", "Opening hours")
     asker = seeder(answer(serve(), "searxng", [[*TAXES, doctors]]))
     assert urls(asker.ask("physician", soon())) == [doctors.url]
+    literal = seeder(answer(serve(), "searxng", [[*TAXES, doctors]]), synonyms=False)
+    assert doctors.url not in urls(literal.ask("physician", soon()))
 
 
 def test_with_nothing_better_a_few_unlikely_results_are_tried(serve):

@@ -1,43 +1,30 @@
-"""A digest: for one interest, a report of only what is new or has materially changed."""
+"""A digest: for one interest, a book of only what is new or has changed."""
 
 import re
-import struct
-import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from functools import partial
-from itertools import count, groupby, islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from stair.errors import NotFoundError
-from stair.extract.tables import CUT_MARK
-from stair.jobs.reporting import Printer
+from stair.jobs.books import book_of
+from stair.jobs.reporting import write_book
 from stair.jobs.topics import find_topic, ranking_of
-from stair.model import Body, Listener, Page
+from stair.model import Document, Listener, Page, Ranked, passages
+from stair.model.book import Book
 from stair.options import ReportOptions
+from stair.profile.changes import TITLE, changed_places, text_of
 from stair.report.model import Report
-from stair.report.write import check_writable
+from stair.report.select.excerpt import excerpt
+from stair.report.write.formats import check_writable
 from stair.settings import Settings
 from stair.store import record as records
+from stair.store.topics import Topic
 
-# A change is measured in new runs of three words, numbers left out. It is material at about two
-# new sentences, or one in a short page. A new date, a visitor count or a mended word is not.
-NEW_RUNS = 25
-NEW_SHARE = 0.15
-FEW_RUNS = 8
-MENDED_WORD = 3  # the runs that one word is in
-REWRITTEN = 0.5  # the share of new text from which a page is printed as a new one is
-
-
-@dataclass(frozen=True)
-class _NewsPrinter(Printer):
-    excerpts: Collection[str] = ()  # pages whose text is not all of their stored body
-
-    def body_of(self, url: str) -> Body | None:
-        return None if url in self.excerpts else super().body_of(url)
+PRINTED_WHOLE = 1_000  # words of changes to one page; of more, the book chooses as from any page
 
 
 def prepare(
@@ -51,7 +38,7 @@ def prepare(
         )
     with suppress(OSError):  # the check below says it better
         folder.mkdir(parents=True, exist_ok=True)
-    check_writable(folder / f"digest{suffix}", options)
+    check_writable(_unused_path(folder, "digest", suffix), options)
     return interests
 
 
@@ -63,41 +50,102 @@ def print_news(
     settings: Settings,
     listener: Listener,
 ) -> Report | None:
-    """None when nothing is new. Pages count as seen only once the report is written."""
+    """None when nothing is new. A page counts as seen only once a written report holds it."""
     with records.reading(settings.index) as record:
         topic = find_topic(record, interest)
         ranked = ranking_of(record, topic, options.ranking, settings)
-        seen = partial(_seen, record, topic.id)
-        news = [item for item in ranked if _is_news(item.page, seen(item.page.url))]
-        if not news:
+        if not (book := _book(record, topic, ranked, options, settings)):
             return None
-        excerpts = {
-            item.page.url: replace(item, page=replace(item.page, text=text, structure=b""))
-            for item in news
-            if not options.full and (text := _excerpt(item.page, seen(item.page.url)))
+        report = write_book(_unused_path(folder, interest, suffix), book, options, record, listener)
+        printed = {
+            url for one in book.articles if one.words for url in (one.page.url, *one.also_at)
         }
-        path = _unused_path(folder, interest, suffix)
-        printer = _NewsPrinter(path, options, record, settings, listener, excerpts=excerpts)
-        printed = [excerpts.get(item.page.url, item) for item in news]
-        members = record.topics.members(topic.id)
-        pinned = [member.url for member in members if member.choice == "pin"]
-        report = printer.ranking(topic.name, printed, len(news), pinned)
-        # Left unseen, a new page outside the ranking would come back as news when that shifts.
-        judged = {item.page.url for item in ranked}
-        passed_over = [
+        printed = printed or {quote.page.url for quote in book.summary}
+        judged = {url for item in ranked for url in (item.page.url, *item.also_at)}
+        seen = [
             record.pages.get(member.page_id)
-            for member in members
-            if member.url not in judged and record.profile.seen(topic.id, member.url) is None
+            for member in record.topics.members(topic.id)
+            if member.url in printed
+            # Left unseen, a page that is not on the topic would be news when the ranking shifts.
+            or (member.url not in judged and record.profile.seen(topic.id, member.url) is None)
         ]
-    _mark_seen([*(item.page for item in news), *passed_over], topic.id, settings)
+    with records.editing(settings.index) as record:
+        for page in seen:
+            record.profile.mark_seen(topic.id, page.url, text_of(page))
     return report
 
 
-def _mark_seen(pages: Iterable[Page], topic_id: int, settings: Settings) -> None:
-    with records.editing(settings.index) as record:
-        for page in pages:
-            marks = sorted(set(_runs(page)))
-            record.profile.mark_seen(topic_id, page.url, struct.pack(f"<{len(marks)}I", *marks))
+def news_book(interest: str, options: ReportOptions, settings: Settings) -> Book | None:
+    """What `print_news` would print, for a crawl to fetch its pictures."""
+    with records.reading(settings.index) as record:
+        topic = find_topic(record, interest)
+        ranked = ranking_of(record, topic, options.ranking, settings)
+        return _book(record, topic, ranked, options, settings)
+
+
+def _book(
+    record: records.Record,
+    topic: Topic,
+    ranked: list[Ranked],
+    options: ReportOptions,
+    settings: Settings,
+) -> Book | None:
+    pages, short = [], {}
+    for item, changes in _news(record, topic, ranked):
+        if changes and not options.full:
+            item = replace(item, page=item.page.with_document(changes))
+            if changes.words <= PRINTED_WHOLE and not options.words:
+                short[item.page.url] = changes
+        pages.append(item)
+    if not pages:
+        return None
+    pinned = {member.url for member in record.topics.members(topic.id) if member.choice == "pin"}
+    # Every page is listed, so that each digest prints some, and the last says "nothing new".
+    listed = {item.page.url for item in pages}
+    book = book_of(
+        topic.name,
+        pages,
+        options,
+        record,
+        settings,
+        considered=len(pages),
+        pinned=pinned & listed,
+        listed=listed,
+    )
+    return _with_articles(book, short)
+
+
+def _news(
+    record: records.Record, topic: Topic, ranked: list[Ranked]
+) -> Iterator[tuple[Ranked, Document | None]]:
+    """Each page that is news, with its changes if it has been seen before."""
+    for item in ranked:
+        seen = record.profile.seen(topic.id, item.page.url)
+        if seen is None:
+            yield item, None
+        elif places := changed_places(item.page, seen):
+            yield item, _changes(item.page, places - {TITLE})
+
+
+def _changes(page: Page, places: set[int]) -> Document | None:
+    """The changed blocks, under their headings and after their lead-ins."""
+    leads = (one.places.start for one in passages(page) if not places.isdisjoint(one.places))
+    return excerpt(page.document, dict.fromkeys({*places, *leads})) if places else None
+
+
+def _with_articles(book: Book, documents: Mapping[str, Document]) -> Book:
+    """A change is printed though it may not name the topic, by which a book chooses passages."""
+    chapters = tuple(
+        chapter._replace(
+            articles=tuple(
+                one._replace(document=documents.get(one.page.url, one.document))
+                for one in chapter.articles
+            )
+        )
+        for chapter in book.chapters
+    )
+    summary = tuple(quote for quote in book.summary if quote.page.url not in documents)
+    return replace(book, chapters=chapters, summary=summary)
 
 
 def _interests(index: Path) -> dict[str, dict[str, Any]]:
@@ -109,55 +157,6 @@ def _interests(index: Path) -> dict[str, dict[str, Any]]:
             if not reach and (topic := record.topics.find(name)):
                 interests[name] = record.topics.options(topic.id)
     return interests
-
-
-def _seen(record: records.Record, topic_id: int, url: str) -> set[int] | None:
-    """The page's runs as of the last digest that had it."""
-    marks = record.profile.seen(topic_id, url)
-    return None if marks is None else set(struct.unpack(f"<{len(marks) // 4}I", marks))
-
-
-def _is_news(page: Page, seen: set[int] | None) -> bool:
-    if seen is None:
-        return True
-    marks = set(_runs(page))
-    new = len(marks - seen)
-    return new >= NEW_RUNS or new > max(FEW_RUNS, NEW_SHARE * len(marks))
-
-
-def _excerpt(page: Page, seen: set[int] | None) -> str:
-    """The changed paragraphs of a page that is mostly as it was: its best were read last time."""
-    if seen is None:
-        return ""
-    paragraphs = list(_paragraphs(page, seen))
-    changed = sum(len(text) for text, is_new in paragraphs if is_new)
-    if not 0 < changed < REWRITTEN * len(page.text):
-        return ""
-    return "\n".join(
-        "\n".join(text for text, _ in stretch) if is_new else CUT_MARK
-        for is_new, stretch in groupby(paragraphs, lambda paragraph: paragraph[1])
-    )
-
-
-def _paragraphs(page: Page, seen: set[int]) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is new, judged by the runs that begin in it."""
-    runs = iter(_runs(page)[len(_words(page.title)) :])
-    is_new = False
-    for text in filter(str.strip, page.text.split("\n")):
-        # One with no words, such as a row of figures, goes with the one before it.
-        if fresh := [run not in seen for run in islice(runs, len(_words(text)))]:
-            is_new = all(fresh) or sum(fresh) > MENDED_WORD
-        yield text, is_new
-
-
-def _runs(page: Page) -> list[int]:
-    words = _words(f"{page.title} {page.text}")
-    return [zlib.crc32(" ".join(words[at : at + 3]).encode()) for at in range(len(words))]
-
-
-def _words(text: str) -> list[str]:
-    # Not the analyser's terms: these marks are stored, and must outlast any change to it.
-    return re.findall(r"[\u3040-\u9fff]|[^\W\d_]+", text.casefold())
 
 
 def _unused_path(folder: Path, interest: str, suffix: str) -> Path:

@@ -19,11 +19,6 @@ MAX_WORDS = 4
 MAX_EXAMPLES = 3
 MIN_PAGES, MIN_PAGES_OF_ONE_WORD = 2, 3
 
-# strength = Σ over hosts of (its pages there) ** ONE_SITE, times a bonus for a phrase or a tag.
-ONE_SITE = 0.7
-PHRASE_BONUS, TAG_BONUS = 1.5, 2.0
-MIN_STRENGTH = 0.1  # of the strongest
-
 LONGER_WINS = 0.5  # "tide pools" replaces "pools" if it has this share of its pages
 MIN_FRESH = 0.5  # of a suggestion's pages, the share that no earlier one explains
 
@@ -103,9 +98,7 @@ class _Phrases:
             if part not in self._tags and len(self.pages[key]) > LONGER_WINS * len(self.pages[part])
         }
         strengths = {key: self._strength(key) for key in common if key not in fragments}
-        floor = MIN_STRENGTH * max(strengths.values(), default=0)
-        strong = (key for key, strength in strengths.items() if strength > floor)
-        return sorted(strong, key=lambda key: (-strengths[key], key))
+        return sorted(filter(strengths.get, strengths), key=lambda key: (-strengths[key], key))
 
     def name(self, key: Key) -> str:
         """The user's own tag, or else the commonest spelling, with the fewest capitals seen."""
@@ -119,11 +112,10 @@ class _Phrases:
     def _needed(self, key: Key) -> int:
         return MIN_PAGES if key[1:] or key in self._tags else MIN_PAGES_OF_ONE_WORD
 
-    def _strength(self, key: Key) -> float:
-        hosts = Counter(self._hosts[page] for page in self.pages[key])
-        name = self.name(key)
-        spread = sum(count**ONE_SITE for host, count in hosts.items() if not names_site(name, host))
-        return spread * (TAG_BONUS if key in self._tags else PHRASE_BONUS if key[1:] else 1)
+    def _strength(self, key: Key) -> int:
+        """Its pages, but for those of a site that it is the name of."""
+        hosts, name = Counter(self._hosts[page] for page in self.pages[key]), self.name(key)
+        return sum(count for host, count in hosts.items() if not names_site(name, host))
 
     def _in_clause(self, clause: str) -> Iterator[tuple[Key, str]]:
         tokens = list(self._analyser.tokens(clause))

@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from stair.model import Seed
 from stair.net.urls import host_of
 from stair.sources.base import plain
+from stair.text.headline import title_parts
 from stair.text.tags import is_housekeeping
 
 MAX_TITLE = 200
@@ -27,7 +28,6 @@ ACCOUNT_TITLE = re.compile(
     re.IGNORECASE,
 )
 SEARCH_PARAMETERS = ("q", "query", "search", "search_query")
-DIVIDER = re.compile(r"\s(?:[-–—|·•»:/]|::)\s")
 SITE_NAME_SHARE = 0.3  # of a host's titles that must begin or end with it
 
 
@@ -50,7 +50,7 @@ def visits_of(pages: Iterable[Seed]) -> list[Visit]:
         key = host, title.lower() or page.url
         tags = [tag.name for tag in page.tags if not is_housekeeping(tag.name)]
         tags += distinct[key].tags if key in distinct else ()
-        distinct[key] = Visit(host, tuple(filter(None, DIVIDER.split(title))), tuple(tags))
+        distinct[key] = Visit(host, tuple(filter(None, title_parts(title))), tuple(tags))
     visits = list(distinct.values())
     titles = Counter(visit.host for visit in visits)
     ends = Counter(

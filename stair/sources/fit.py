@@ -15,11 +15,8 @@ from stair.relevance.blend import cosine
 from stair.text.analyser import analyser
 
 # A result with most of the topic's words is sure, and its fit is its share of them. For the rest,
-# fit = SHARE · that share + TRUST · the sure share of its list + KINSHIP · its cosine with the
-# sure results. One with only a title has had less chance to show itself, and one with no words
-# none at all.
-SHARE, TRUST, KINSHIP = 0.3, 0.5, 1.0
-TRUST_WITHOUT_SNIPPET = 0.8
+# fit = TRUST · the sure share of its list + its cosine with the sure results.
+TRUST = 0.5
 MOST = 0.5
 MIN_FIT = 0.2
 
@@ -62,8 +59,7 @@ class Fit:
             words = self._words(seed)
             if share > MOST or not words:
                 return replace(seed, score=max(share, MOST))
-            fit = SHARE * share + KINSHIP * cosine(dict.fromkeys(words, 1.0), profile)
-            fit += trust * (TRUST if seed.snippet else TRUST_WITHOUT_SNIPPET)
+            fit = TRUST * trust + cosine(dict.fromkeys(words, 1.0), profile)
             return replace(seed, score=min(fit, MOST) if fit >= MIN_FIT else 0.0)
 
         sifted = []

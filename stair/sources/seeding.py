@@ -119,7 +119,8 @@ class Seeder:
 
     def _fit(self, topic: str, *more_names: str) -> Fit:
         language = self._settings.language
-        words = wordnet.load(self._settings) if language == "en" else None
+        has_synonyms = language == "en" and self._options.ranking.synonyms
+        words = wordnet.load(self._settings) if has_synonyms else None
         names = [topic, *self.other_names, *more_names]
         return Fit(names, language, words.synonyms if words else lambda term: ())
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from json import JSONDecodeError
 from pathlib import Path
 
 from stair.errors import StairError
@@ -57,6 +58,9 @@ def _read(path: Path) -> list[Bookmark]:
         raise StairError(f"{path} is not a text file. Save its links as plain text, HTML or CSV.")
     try:
         bookmarks = list(islice(_parse(text, path), MAX_LINKS + 1))
+    except JSONDecodeError as error:
+        cause = f"it is not JSON on line {error.lineno} ({error.msg})"
+        raise StairError(f"Cannot read {path}: {cause}. Export it again.") from None
     except (ValueError, RecursionError) as error:
         raise StairError(f"Cannot read {path}: {quoted(str(error))}. Export it again.") from None
     if len(bookmarks) > MAX_LINKS:

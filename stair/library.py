@@ -5,8 +5,9 @@ Each method imports its own job, so that a search does not wait for a crawler or
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,7 +69,8 @@ class Library:
         stop: Event | None = None,
     ) -> CrawlResult:
         """Find the topic's pages and store them. Setting `stop` ends the crawl, which keeps all."""
-        return self._crawl(topic, options, ReportOptions.n, stop)
+        book = ReportOptions(ranking=options.ranking)
+        return self._crawl(topic, options, lambda: self.book(book, topic=topic), stop)[0]
 
     def crawl_and_report(
         self,
@@ -84,11 +86,11 @@ class Library:
         from stair.report.write.formats import ready_to_write
 
         with ready_to_write(Path(path), report) as pool:
-            result = self._crawl(topic, options, report.n, stop, pool)
+            choose = partial(self.book, report, topic=topic, query=query)
+            result, book = self._crawl(topic, options, choose, stop, pool)
             if not result.pages:
                 raise NotFoundError("The crawl was stopped before it had a page to print.")
-            book = self.book(report, topic=topic, query=query)
-            return result, self._write(Path(path), book, report, pool)
+            return result, self._write(Path(path), book or choose(), report, pool)
 
     def query(
         self,
@@ -319,7 +321,8 @@ class Library:
         done = []
         for name, reach in prepare(Path(folder), suffix, report, self.settings).items():
             try:
-                self._crawl(name, replace(options, **reach | options.reach()), report.n)
+                choose = partial(self.book, report, topic=name)
+                self._crawl(name, replace(options, **reach | options.reach()), choose)
                 news = print_news(name, Path(folder), suffix, report, self.settings, self._listener)
                 done.append(Digested(name, news))
             except (StairError, OSError) as error:
@@ -337,16 +340,18 @@ class Library:
         self,
         topic: str,
         options: CrawlOptions,
-        articles: int,
+        choose_book: Callable[[], Book | None],
         stop: Event | None = None,
         pool: Pool | None = None,
-    ) -> CrawlResult:
-        from stair.jobs.crawling import crawl_topic
+    ) -> tuple[CrawlResult, Book | None]:
+        from stair.jobs.crawling import crawl_and_illustrate
 
-        name = topic_name(topic)
-        result = crawl_topic(name, options, articles, self.settings, self._listener, stop, pool)
+        name, settings = topic_name(topic), self.settings
+        done = crawl_and_illustrate(
+            name, options, choose_book, settings, self._listener, stop, pool
+        )
         self._embed()
-        return result
+        return done
 
     def _write(self, path: Path, book: Book, options: ReportOptions, pool: Pool) -> Report:
         from stair.jobs.reporting import write_book

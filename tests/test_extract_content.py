@@ -10,23 +10,7 @@ from stair.extract.html.dom import MAX_DEPTH, MAX_TAGS
 from stair.extract.metadata.links import MAX_LINKS
 from stair.extract.page import extract
 from stair.model import Body, Link
-
-URL = "https://shore.example/guides/pools.html"
-
-ONE = "Twice a day the sea draws back, and leaves pools of salt water in the hollows of the rock."
-TWO = "Anemones open their tentacles there, and wait for a shrimp or a small fish to brush them."
-THREE = "Limpets graze the film of algae at night, and each returns to its own scar before dawn."
-STORY = f"<p>{ONE}</p><p>{TWO}</p><p>{THREE}</p>"
-LINES = [ONE, TWO, THREE]
-
-
-def read(body, head="<title>Tide pools</title>", url=URL, **options):
-    html = f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"
-    return extract(url, Body(html.encode()), **options)
-
-
-def lines(body, **options):
-    return read(body, **options).page.text.split("\n")
+from tests.pages import LINES, ONE, STORY, THREE, TWO, URL, lines, read
 
 
 def test_the_article_is_taken_and_the_site_around_it_is_left():

@@ -3,6 +3,7 @@
 The functions that workers run import the extractor themselves, so the parent never loads it.
 """
 
+import gc
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -98,7 +99,11 @@ def _load_extractor() -> None:
 def _extract(url: str, body: Body, lenient: bool) -> Extracted:
     from stair.extract.page import extract
 
-    return extract(url, body, lenient=lenient)
+    gc.disable()  # a page makes many objects and no cycles
+    try:
+        return extract(url, body, lenient=lenient)
+    finally:
+        gc.enable()
 
 
 def _image_urls(page: Page, body: Body) -> list[str]:

@@ -23,10 +23,10 @@ class Anchors:
 
     def of(self, lines: list[Line], box: Box) -> tuple[str, ...]:
         """The best first: the block's own id, then those of the sections that it opens."""
-        found = [target for line in lines for target in self._by_line.get(line.at, ())]
-        if not found:
+        if len(lines) == 1 and lines[0].at not in self._by_line:
             return ()
-        rank = {outer: at for at, outer in enumerate(box.lineage())}
+        found = [target for line in lines for target in self._by_line.get(line.at, ())]
+        rank = {outer: at for at, outer in enumerate(box.lineage())} if found[1:] else {}
 
         def order(target: Target) -> tuple[bool, int]:
             is_around = target.is_box and target.box in rank

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from operator import attrgetter
 
 from stair.extract.blocks.anchors import Anchors
 from stair.extract.blocks.captions import attach_captions
@@ -37,8 +38,9 @@ class _Builder:
         self._notes = {line: note for note in notes.values() for line in note.lines}
         self._marker = Marker(layout, page.resolve, {key: one.anchor for key, one in notes.items()})
         figures, captions = find_figures(page, self._kept)
-        self._lines = sorted({*self._kept, *self._notes, *captions}, key=lambda line: line.at)
-        self.titles = {line.text for line in self._lines if line.box.hint is Hint.CAPTION}
+        others = {*self._notes, *captions} - self._kept
+        self._lines = sorted([*content.lines, *others], key=attrgetter("at"))
+        self.titles = {layout.text_in(box) for box in layout.hinted(Hint.CAPTION)}
         boxes = [box for box in layout.boxes if box in content.boxes and box is not content.root]
         self._tables = data_tables(layout, boxes, self._kept)
         self._roles = roles_of(content.root, boxes, self._tables, layout)
@@ -52,40 +54,39 @@ class _Builder:
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
-        after_label = False
-        for lines in self._groups():
-            role = self._role(lines[0].box)
-            figures = list(self._figures_before(lines[0].at))
-            block, labels = (
-                self._block(lines, role),
-                bool(role.whole and is_label(role.whole, role)),
-            )
-            if after_label and not (figures or labels) and _goes_on(blocks[-1], block):
-                blocks[-1] = _under_label(blocks[-1], block)
+        label = None
+        for lines, role in self._groups():
+            if self._figures:
+                blocks += self._figures_before(lines[0].at)
+            block = self._block(lines, role)
+            if label and label is blocks[-1] and not role.whole and _goes_on(label, block):
+                blocks[-1] = _under_label(label, block)
+            elif role.item:
+                blocks += self._as_item(block, role.item)
             else:
-                blocks += figures + self._as_item(block, role)
-            after_label = labels
-        return blocks + list(self._figures_before(len(self._page.layout.lines)))
+                blocks.append(block)
+            label = block if role.whole and block.kind == "paragraph" else None
+        return [*blocks, *self._figures_before(len(self._page.layout.lines))]
 
     def _role(self, box: Box) -> Role:
-        return self._roles.get(box) or next(
-            (self._roles[outer] for outer in box.lineage() if outer in self._roles), Role()
-        )
+        """A box that the content leaves out, such as a caption, has that of the box around it."""
+        return next((self._roles[one] for one in box.lineage() if one in self._roles), Role())
 
-    def _groups(self) -> Iterator[list[Line]]:
+    def _groups(self) -> list[tuple[list[Line], Role]]:
         """The lines of each block."""
+        groups: list[tuple[list[Line], Role]] = []
         group: list[Line] = []
         last = None
         for line in self._lines:
-            whole = self._notes.get(line) or self._role(line.box).whole
-            is_next = line.after_break and bool(group) and group[-1].at + 1 == line.at
-            if group and not (whole is last and (whole or is_next)):
-                yield group
-                group = []
-            group.append(line)
+            role = self._roles.get(line.box) or self._role(line.box)
+            whole = self._notes.get(line) or role.whole
+            is_next = line.after_break and group and group[-1].at + 1 == line.at
+            if whole is last and (whole or is_next):
+                group.append(line)
+            else:
+                groups.append((group := [line], role))
             last = whole
-        if group:
-            yield group
+        return groups
 
     def _block(self, lines: list[Line], role: Role) -> Block:
         first, whole, within = lines[0], role.whole, role.within
@@ -124,16 +125,15 @@ class _Builder:
         block = Block("note", text, tuple(spans), (note.anchor,), number=note.number)
         return without_number(block, note)
 
-    def _as_item(self, block: Block, role: Role) -> list[Block]:
+    def _as_item(self, block: Block, item: Box) -> list[Block]:
         """The first block in an item of a list opens it, or else follows an empty one that does."""
-        item = role.item
-        if not item or item in self._opened or block.kind in ("heading", "note"):
+        if item in self._opened or block.kind in ("heading", "note"):
             return [block]
         self._opened.add(item)
         within = self._roles[item].within
         number = self._numbers.get(item, 0) if within[-1] == "numbers" else 0
         if block.kind == "paragraph" and block.within == within:
-            return [block._replace(kind="item", number=number)]
+            return [Block("item", block.text, block.spans, block.anchors, within, number)]
         return [Block("item", "", within=within, number=number), block]
 
     def _place_inline(self, figure: Figure) -> bool:
@@ -175,8 +175,8 @@ def _lone_formula(line: Line, pieces: list[str]) -> Inline | None:
 def _item_numbers(boxes: list[Box]) -> dict[Box, int]:
     numbers: dict[Box, int] = {}
     last: dict[Box, int] = {}
-    for item in boxes:
-        around = islice(item.lineage(), 3) if item.tag == "li" else ()
+    for item in (box for box in boxes if box.tag == "li"):
+        around = islice(item.lineage(), 3)
         if items := next((box for box in around if box.tag == "ol"), None):
             given = item.element.get("value") or (items not in last and items.element.get("start"))
             is_given = given and re.fullmatch(r"\d{1,9}", given)

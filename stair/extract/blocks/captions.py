@@ -19,7 +19,10 @@ def attach_captions(blocks: list[Block], titles: set[str]) -> list[Block]:
     for block in blocks:
         if block.kind == "paragraph" and _is_doubled(block.text):
             continue
-        if done and (both := _pair(done[-1], block, titles) or _pair(block, done[-1], titles)):
+        last = done[-1] if done else block
+        if last.kind != block.kind and (
+            both := _pair(last, block, titles) or _pair(block, last, titles)
+        ):
             done[-1] = both
         else:
             done.append(block)

@@ -23,10 +23,11 @@ class Figure(NamedTuple):
 
 def caption_boxes(page: ParsedPage) -> set[Box]:
     """The captions that the content leaves out, and the boxes inside them."""
-    content, found = page.content.boxes, set()
-    for box in page.layout.boxes:
-        is_caption = box.hint is Hint.CAPTION and box.parent in content and box not in content
-        if is_caption or box.parent in found:
+    content = page.content.boxes
+    captions = page.layout.hinted(Hint.CAPTION)
+    found = {box for box in captions if box.parent in content and box not in content}
+    for box in page.layout.boxes if found else ():
+        if box.parent in found:
             found.add(box)
     return found
 
@@ -35,7 +36,7 @@ def find_figures(page: ParsedPage, kept: set[Line]) -> tuple[list[Figure], list[
     """Also the captions of tables, listings and quotations. One of a video or a lost image goes."""
     captions = caption_boxes(page)
     figures = _figures(page, captions, kept)
-    if not captions:
+    if not (captions and (figures or any(box.tag == "figcaption" for box in captions))):
         return figures, []
     with_text: set[Box] = set()
     for line in kept:
@@ -47,6 +48,8 @@ def find_figures(page: ParsedPage, kept: set[Line]) -> tuple[list[Figure], list[
             around = takewhile(lambda box: box not in with_text, figure.picture.box.lineage())
             last_in.update(dict.fromkeys(around, figure))
             before[figure.picture.line] = figure
+            if figure.picture.box.tag == "figure":
+                last_in[figure.picture.box] = figure
     others = []
     for caption, lines in _lines_by_caption(page, captions).items():
         holders = (last_in.get(box) for box in islice(caption.lineage(), MAX_DISTANCE))
@@ -65,7 +68,7 @@ def _figures(page: ParsedPage, captions: set[Box], kept: set[Line]) -> list[Figu
     for picture in page.layout.pictures:
         if picture.box not in content.boxes and picture.box not in captions:
             continue
-        # A linked picture is an icon if it is drawn, and a thumbnail before a link that was trimmed.
+        # In a link, a drawing is an icon, and a picture before a trimmed line is its thumbnail.
         if picture.in_link and (
             picture.element.tag == "svg"
             or any(

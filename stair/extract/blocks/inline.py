@@ -49,7 +49,8 @@ class Marker:
             ):
                 spans.append(span)
                 has_exponent |= inline.mark == "sup"
-        spans.sort(key=lambda span: (span.start, span.start < span.end, -span.end))
+        if spans[1:]:
+            spans.sort(key=lambda span: (span.start, span.start < span.end, -span.end))
         return _with_carets(text, spans) if has_exponent else (text, spans)
 
     def _span(self, inline: Inline, start: int, end: int) -> Span | None:

@@ -33,10 +33,13 @@ def roles_of(
     root: Box, boxes: list[Box], tables: Container[Box], layout: Layout
 ) -> dict[Box, Role]:
     """`boxes` are those inside `root`, in the order of the page."""
-    roles = {root: Role()}
+    roles = {root: (top := Role())}
     for box in boxes:
-        role = roles.get(box.parent or root, roles[root])
-        roles[box] = role if role.whole or not box.size else _role(box, role, tables, layout)
+        role = roles.get(box.parent or root, top)
+        is_plain = box.tag in ("p", "div") and not box.names
+        roles[box] = (
+            role if is_plain or role.whole or not box.size else _role(box, role, tables, layout)
+        )
     return roles
 
 
@@ -52,10 +55,12 @@ def _role(box: Box, outer: Role, tables: Container[Box], layout: Layout) -> Role
     if tag == "summary" and layout.lines[box.start].box.tag in HEADINGS:
         return outer
     if tag in HEADINGS or tag == "dt" or box in tables or is_label(box, outer):
-        return outer._replace(whole=box)
+        return Role(outer.within, box, outer.item, outer.label)
     if tag == "li":
         is_listed = outer.within[-1:] in (("bullets",), ("numbers",))
-        return (outer if is_listed else _inside(outer, "bullets"))._replace(item=box)
+        return Role(
+            (outer if is_listed else _inside(outer, "bullets")).within, None, box, outer.label
+        )
     if tag in CONTAINERS:
         return _inside(outer, CONTAINERS[tag])
     if box.names and tag != "p" and box.size <= MAX_ADMONITION and _ADMONITION.search(box.names):

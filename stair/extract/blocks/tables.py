@@ -18,9 +18,12 @@ Rows = dict[Box, list[Box]]  # the cells of each
 def data_tables(layout: Layout, boxes: list[Box], kept: set[Line]) -> dict[Box, Rows]:
     tables: dict[Box, Rows] = defaultdict(lambda: defaultdict(list))
     for cell in boxes:
-        around = cell.lineage() if cell.tag in CELLS else ()
-        if (table := next((box for box in around if box.tag == "table"), None)) and cell.parent:
-            tables[table][cell.parent].append(cell)
+        if cell.tag in CELLS and (row := cell.parent):
+            table: Box | None = row
+            while table and table.tag != "table":
+                table = table.parent
+            if table:
+                tables[table][row].append(cell)
     return {table: rows for table, rows in tables.items() if _is_data(table, rows, layout, kept)}
 
 
@@ -31,7 +34,10 @@ def table_block(
     own: dict[Box | None, list[Line]] = defaultdict(list)
     cells = {cell for row in rows.values() for cell in row}
     for line in lines:
-        own[next((box for box in line.box.lineage() if box in cells), None)].append(line)
+        cell: Box | None = line.box
+        while cell and cell not in cells:
+            cell = cell.parent
+        own[cell].append(line)
     caption = " ".join(line.text for line in own[None])
     texts, spans, table = [caption] if caption else [], list[Span](), []
     at = len(caption) + bool(caption)
@@ -46,7 +52,7 @@ def table_block(
                 _extent(cell, "rowspan", MAX_ROW_SPAN),
             )
             placed.append(Cell(at, at + len(text), cell.tag == "th", *sizes))
-            spans += shifted(marks, at)
+            spans += marks and shifted(marks, at)
             at += len(text) + len(" | ")
         at -= len(" | ") - len("\n")
         texts.append(" | ".join(text for text, _ in parts))
@@ -88,6 +94,8 @@ def _content(
     lines: list[Line], pictures: list[tuple[Picture, str]], marker: Marker
 ) -> tuple[str, list[Span]]:
     text, spans = marker.lines(lines)
+    if not pictures:
+        return text, spans
     images = [Span(0, 0, "image", url) for _, url in pictures if url]
     # A tick or a cross may be all that a cell says.
     if (
@@ -100,5 +108,7 @@ def _content(
 
 
 def _extent(cell: Box, name: str, most: int) -> int:
-    count = cell.element.get(name, "").strip()
+    if (count := cell.element.get(name)) is None:
+        return 1
+    count = count.strip()
     return max(1, min(int(count[:9]), most)) if count.isdecimal() else 1

@@ -29,7 +29,7 @@ def insert_body(about: Metadata, title: str, shown: str) -> Element | None:
     if len(shown) > MAX_SHOWN or about.is_paid():
         return None
     sources: list[Any] = about.all("ld:articleBody", "ld:text", "ld:reviewBody")
-    for script in about.root.iter("script"):
+    for script in about.tree.all("script"):
         if script.get("type") == "application/json" and script.get("id", "").endswith("DATA__"):
             found = list(_bodies(json_of(script), title.casefold(), 0))
             titled = [body for body, is_titled in found if is_titled]
@@ -41,7 +41,7 @@ def insert_body(about: Metadata, title: str, shown: str) -> Element | None:
     if len(text_of(body)) < max(MIN_BODY, 2 * len(shown)):
         return None
     body.tag = "div"
-    about.root.append(body)
+    about.tree.root.append(body)
     return body
 
 

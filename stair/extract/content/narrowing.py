@@ -29,8 +29,8 @@ def narrow(layout: Layout, prose: Prose) -> Box:
 def _boxes_with_articles(layout: Layout, prose: Prose) -> set[Box]:
     """The boxes that say they hold the article, and those around them."""
     found: set[Box] = set()
-    for box in layout.boxes:
-        if box.hint in (Hint.ARTICLE, Hint.SECTION) and box.size and box.tag != "p":
+    for box in layout.hinted(Hint.ARTICLE, Hint.SECTION):
+        if box.size and box.tag != "p":
             for outer in box.lineage():
                 if outer in found:
                     break

@@ -24,9 +24,9 @@ _INGREDIENTS = re.compile(r"(ingr[eé]di[eë]nt\w{,2}|zutaten|材料)\W*", re.IG
 
 def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: str) -> list[Box]:
     """The outermost such boxes. They, and a discussion's comments, are taken off the noise."""
-    found = [box for box in layout.boxes if box.hint is Hint.PART]
+    found = layout.hinted(Hint.PART)
     ingredients = list(_ingredient_lists(layout))
-    comments = [box for box in layout.boxes if box.hint is Hint.COMMENTS and box.end > core.start]
+    comments = [box for box in layout.hinted(Hint.COMMENTS) if box.end > core.start]
     posts = _other_posts(core, prose)
     if (comments or posts) and _is_discussion(core, comments, prose, about, url):
         for box in comments:

@@ -62,7 +62,7 @@ class Prose:
             self.own[line.box] += line.prose * (BEFORE_HEADLINE if at < start else 1)
 
         self.trusted = set(headline.lineage() if headline else ())
-        suspects = [box for box in layout.boxes if box.hint in NOISY and box.tag != "body"]
+        suspects = [box for box in layout.hinted(*NOISY) if box.tag != "body"]
         bulky = (box for box in suspects if box.hint in BULKY and box not in self.trusted)
         self.raw = self._sum({box: BULKY[box.hint] for box in bulky})
         self.trusted.update(self._declared_article().lineage())
@@ -93,7 +93,7 @@ class Prose:
         """The innermost box that calls itself the article, and is heavy enough to be believed."""
         page = self._layout.boxes[0]
         least = DECLARED_SHARE * self.raw[page]
-        claims = [b for b in self._layout.boxes if b.hint is Hint.ARTICLE and self.raw[b] > least]
+        claims = [b for b in self._layout.hinted(Hint.ARTICLE) if self.raw[b] > least]
         claims = [b for b in claims if not any(outer.hint in BULKY for outer in b.lineage())]
         return claims[-1] if claims else page
 

@@ -14,7 +14,7 @@ from stair.extract.content.noise import quiet_boxes, without
 from stair.extract.content.parts import find_parts, is_own
 from stair.extract.content.prose import Prose
 from stair.extract.content.trimming import trim
-from stair.extract.html.dom import Element
+from stair.extract.html.dom import HEADINGS, Element
 from stair.extract.html.hints import Hint
 from stair.extract.html.layout import Box, Layout, Line
 from stair.extract.metadata.declared import Metadata
@@ -37,7 +37,7 @@ class Content:
 def all_content(layout: Layout, element: Element, title: Box | None) -> Content:
     """All that is shown in an element, but the heading that gives the page its title."""
     root = next(box for box in layout.boxes if box.element is element)
-    noise = {box for box in layout.boxes if box.hint in (Hint.CAPTION, Hint.HIDDEN)}
+    noise = set(layout.hinted(Hint.CAPTION, Hint.HIDDEN))
     boxes = without(noise, root, layout)
     return Content(root, boxes, [line for line in _untitled(layout, title) if line.box in boxes])
 
@@ -48,7 +48,7 @@ def find_content(
     """`headline` shows where the article begins. `title` is that heading, if it is to go."""
     prose = Prose(layout, headline)
     core = narrow(layout, prose)
-    is_manual = any(box.hint is Hint.SECTION and 3 * box.size > core.size for box in layout.boxes)
+    is_manual = any(3 * box.size > core.size for box in layout.hinted(Hint.SECTION))
     parts = [] if is_manual else find_parts(core, layout, prose, about, url)
     root = _around([core, *parts])
     boxes = quiet_boxes(root, layout, prose, is_manual)
@@ -61,7 +61,7 @@ def find_content(
     if sum(line.linked for line in lines) >= HUB_SHARE * size:
         return Content(root, boxes, lines, is_hub=True)
 
-    lists = (box for box in boxes if box.hint is Hint.CONTENTS and box.is_links)
+    lists = (box for box in layout.hinted(Hint.CONTENTS) if box in boxes and box.is_links)
     contents = layout.lines_in(lists)
     lines = [line for line in lines if line not in contents]
     if is_manual:
@@ -69,7 +69,9 @@ def find_content(
     teasers = layout.lines_in(prose.teasers).intersection(lines)
     is_listing = _size(teasers) >= HUB_SHARE * size
     kept = set(trim(lines, set() if is_listing else teasers, layout, url))
-    kept.update(filter(is_own, layout.lines_in(parts)))
+    in_parts = layout.lines_in(parts)
+    kept -= {line for line in in_parts if line.is_link and line.box.tag not in HEADINGS}
+    kept.update(filter(is_own, in_parts))
     return Content(root, boxes, [line for line in lines if line in kept], is_listing and not parts)
 
 

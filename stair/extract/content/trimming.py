@@ -55,9 +55,9 @@ class Style(NamedTuple):
 def trim(lines: list[Line], teasers: set[Line], layout: Layout, url: str) -> list[Line]:
     """An article's own lines."""
     usual = _usual_style(lines)
-    inward = _linking_inward(layout, url)
-    adverts = {line for line in lines if line in inward and _advertises(line, usual)}
-    adverts -= _section_headings(lines, adverts, usual)
+    adverts = {line for line in lines if line.linked and _advertises(line, usual)}
+    adverts &= _linking_inward(layout, url) if adverts else adverts
+    adverts -= _section_headings(lines, adverts, usual) if adverts else adverts
     lines = [b for b in _before_afterword(lines, usual) if b not in adverts and not _is_label(b)]
     belongs = (at for at, b in enumerate(lines) if b not in teasers and _is_text(b, usual))
     start = next(belongs, None)
@@ -87,10 +87,10 @@ def _style(line: Line) -> Style:
 
 def _usual_style(lines: list[Line]) -> Style:
     """How most of the prose is marked up."""
-    weights: dict[Style, float] = defaultdict(float)
+    weights: dict[tuple[str, Box | None, str], float] = defaultdict(float)
     for line in lines:
-        weights[_style(line)] += line.prose
-    return max(weights, key=weights.__getitem__, default=Style("p", None, ""))
+        weights[line.box.tag, line.box.parent, line.box.names] += line.prose
+    return Style(*max(weights, key=weights.__getitem__, default=("p", None, "")))
 
 
 def _before_afterword(lines: list[Line], usual: Style) -> list[Line]:

@@ -20,12 +20,40 @@ CELLS = frozenset({"td", "th"})
 _NEVER_CLOSED = re.compile(rb"</?(?:font|wbr)(?:[\s/][^<>]*)?>", re.IGNORECASE)
 
 
+# What highlighters and Sphinx put round each word: half of the elements in a manual.
+_TOKEN = re.compile(rb'<span class="(?:pre|(?!ad|ln)[a-z][a-z\d]?)">([^<]*)</span>')
+
+
+class Tree:
+    """A page's elements. Those that are sought by their tag are all found in one pass."""
+
+    SOUGHT = (
+        "area", "base", "body", "button", "frame", "iframe", "img", "input", "label", "link", "math",
+        "meta", "noscript", "ruby", "script", "template", "time",
+    )  # fmt: skip
+
+    def __init__(self, root: Element) -> None:
+        self.root = root
+        self._found: dict[object, list[Element]] = {tag: [] for tag in self.SOUGHT}
+        for element in root.iter(*self.SOUGHT):
+            self._found[element.tag].append(element)
+
+    def all(self, *tags: str) -> list[Element]:
+        """Those that no repair has renamed, tag by tag."""
+        return [element for tag in tags for element in self._found[tag] if element.tag == tag]
+
+    def by_id(self) -> dict[str, Element]:
+        names = self.root.xpath("descendant::*/@id")
+        return {str(name): name.getparent() for name in reversed(names)}
+
+
 def parse(data: bytes) -> Element:
     """`data` is UTF-8, without control characters."""
     if b"<font" in data or b"<FONT" in data or b"<wbr" in data:
         data = _NEVER_CLOSED.sub(b"", data)
     if len(data) > MAX_TAGS and data.count(b"<") - data.count(b"</") > MAX_TAGS:
         raise DroppedError("too much markup", f"over {MAX_TAGS:,} tags")
+    data = b"".join(_TOKEN.split(data))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
@@ -62,10 +90,6 @@ def is_alone(element: Element) -> bool:
     if parent is None or element.getprevious() is not None or element.getnext() is not None:
         return False
     return not f"{parent.text or ''}{element.tail or ''}".strip()
-
-
-def by_id(root: Element) -> dict[str, Element]:
-    return {str(name): name.getparent() for name in reversed(root.xpath("descendant::*/@id"))}
 
 
 def blank(element: Element) -> None:

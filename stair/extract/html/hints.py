@@ -1,7 +1,7 @@
 """What a page's own markup says of each element, by its tag, role, classes and id."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from operator import add
 
@@ -10,7 +10,7 @@ from lxml import etree
 from stair.extract.html.dom import HEADINGS, Element, text_of
 
 
-class Hint(Enum):
+class Hint(IntEnum):  # which hashes faster than a plain Enum
     NONE = auto()
     ARTICLE = auto()  # says that it holds the article
     SECTION = auto()  # a section of a manual
@@ -29,6 +29,7 @@ BY_TAG = {
     **dict.fromkeys(("noframes", "noscript"), Hint.HIDDEN),
     "figcaption": Hint.CAPTION,
 }
+HINTED_TAGS = frozenset({*BY_TAG, "figure", "header"})
 BY_ROLE = {
     **dict.fromkeys(("banner", "complementary", "contentinfo", "navigation"), Hint.CLUTTER),
     **dict.fromkeys(("alertdialog", "dialog", "menu", "menubar", "search"), Hint.CLUTTER),
@@ -81,6 +82,7 @@ _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORE
 
 # What one of these hides is only folded away, until the reader asks for it.
 _FOLDED = re.compile(r"accordion|collaps|faq|answer|spoiler|tab.?(pane|content)", re.IGNORECASE)
+_TELLING = frozenset({"hidden", "id", "itemprop", "role", "style"})
 _ITEMS = re.compile(r"comment|\w+Answer|recipeI\w+")
 _BESIDE_CAPTION = etree.XPath(
     ".//text()[not(ancestor::figcaption or ancestor::noscript or parent::script or parent::style"
@@ -98,10 +100,8 @@ def hint_of(element: Element, tag: str, attributes: dict[str, str]) -> Hint:
         return Hint.CAPTION
     if tag == "header" and _is_banner(element):
         return Hint.CLUTTER
-    if not attributes:
-        return BY_TAG.get(tag, Hint.NONE)
     names = attributes.get("class", "")
-    if len(attributes) == 1 and names:  # the usual case, and the crawl's hot path
+    if _TELLING.isdisjoint(attributes):  # the usual case, and the crawl's hot path
         return _hint_of_names(names[:MAX_NAMES], tag)
     return _hint_of_attributes(element, tag, attributes, names)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from stair.extract.html.dom import CELLS, HEADINGS, Element
@@ -76,7 +77,8 @@ class Line:
         return self.linked >= 0.9 * len(self.text)
 
 
-class Anchor(NamedTuple):
+@dataclass(slots=True)
+class Anchor:
     element: Element
     href: str
     relations: list[str]
@@ -103,7 +105,7 @@ class Target(NamedTuple):
     is_box: bool  # and not something inline in it
 
 
-@dataclass(slots=True)
+@dataclass
 class Layout:
     """Each list is in the order of the page, and so a box comes before those inside it."""
 
@@ -113,6 +115,14 @@ class Layout:
     anchors: list[Anchor] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
+
+    def hinted(self, *hints: Hint) -> list[Box]:
+        return [box for box in self._hinted if box.hint in hints]
+
+    @cached_property
+    def _hinted(self) -> list[Box]:
+        none = Hint.NONE
+        return [box for box in self.boxes if box.hint is not none]
 
     def lines_in(self, boxes: Iterable[Box]) -> set[Line]:
         return {line for box in boxes for line in self.lines[box.start : box.end]}

@@ -6,7 +6,7 @@ from stair.extract.content.from_data import insert_body
 from stair.extract.content.selection import Content, all_content, find_content
 from stair.extract.fields import printable_bytes
 from stair.extract.html.addresses import Resolver
-from stair.extract.html.dom import Element
+from stair.extract.html.dom import Element, Tree
 from stair.extract.html.layout import Box, Layout
 from stair.extract.html.walk import lay_out
 from stair.extract.metadata.declared import Metadata
@@ -19,7 +19,7 @@ from stair.extract.repairs.formulas import mark_delimited_tex
 class ParsedPage:
     url: str
     resolve: Resolver
-    root: Element
+    tree: Tree
     about: Metadata
     layout: Layout
     headline: Box | None  # the heading with which the article begins
@@ -29,20 +29,20 @@ class ParsedPage:
 
 
 def parse_page(url: str, html: str, has_menus: bool) -> ParsedPage:
-    root = parse_as_shown(source := printable_bytes(html))
-    about, body = Metadata(root), None if has_menus else root
+    tree = parse_as_shown(source := printable_bytes(html))
+    about, body = Metadata(tree), None if has_menus else tree.root
     page = _laid_out(url, about, body)
     # Only its text shows that a page needs these two, and few do.
     if (inserted := insert_body(about, page.title, page.content.text)) is not None:
         page = _laid_out(url, about, body := inserted)
-    if mark_delimited_tex(root, source, page.content.text):
+    if mark_delimited_tex(tree, source, page.content.text):
         page = _laid_out(url, about, body)
     return page
 
 
 def _laid_out(url: str, about: Metadata, body: Element | None) -> ParsedPage:
     """`body` holds the content and nothing else, where such an element is known."""
-    layout = lay_out(root := about.root)
+    layout = lay_out(about.tree.root)
     headline = find_headline(layout, about)
     heading = layout.text_in(headline) if headline else ""
     title = title_of(url, about, heading)
@@ -51,6 +51,6 @@ def _laid_out(url: str, about: Metadata, body: Element | None) -> ParsedPage:
         content = find_content(layout, about, headline, repeat, url)
     else:
         content = all_content(layout, body, repeat)
-    base = next((base.get("href") for base in root.iter("base") if base.get("href")), None)
+    base = next((base.get("href") for base in about.tree.all("base") if base.get("href")), None)
     resolve = Resolver(url, base)
-    return ParsedPage(url, resolve, root, about, layout, headline, heading, title, content)
+    return ParsedPage(url, resolve, about.tree, about, layout, headline, heading, title, content)

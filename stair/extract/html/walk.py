@@ -6,7 +6,7 @@ import sys
 from stair.extract.fields import printable
 from stair.extract.html.code import code_text, is_listing
 from stair.extract.html.dom import MAX_DEPTH, Element, text_of, too_deep
-from stair.extract.html.hints import Hint, hint_of
+from stair.extract.html.hints import HINTED_TAGS, Hint, hint_of
 from stair.extract.html.layout import (
     BOX_TAGS,
     MARKS,
@@ -33,6 +33,8 @@ SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↩︎", "↩️", "↑", "^
 
 _NOTE_MARK = re.compile(r"\[\w{1,3}\]|[*†‡]{1,3}")
 _NOTE_NAME = re.compile(r"note|(?<![a-z])ft?n", re.IGNORECASE)
+_NONE: dict[str, str] = {}
+_NO_HINT, _HIDDEN = Hint.NONE, Hint.HIDDEN  # an enum's members are slow to look up
 _OPEN = sys.maxsize  # the end of a mark whose element is still being read
 
 
@@ -63,8 +65,9 @@ class _Walk:
         parent: Box | None,
         depth: int,
     ) -> None:
-        if parent:
+        if parent and len(self._pieces) > self._first_piece:
             self._end_line(parent)
+        self._after_break = False
         box = Box(element, tag, attributes.get("class", ""), hint, parent, len(self._lines))
         self.layout.boxes.append(box)
         if "id" in attributes:
@@ -73,8 +76,10 @@ class _Walk:
             self._code(element, box)
         elif tag == "math":
             self._formula(element)
-        else:
+        elif len(element) or depth > MAX_DEPTH:
             self._inside(element, box, depth)
+        elif text := element.text:
+            self._pieces.append(text)
         self._end_line(box)
         box.end = len(self._lines)
         if parent:
@@ -91,8 +96,9 @@ class _Walk:
         for child in element:
             tag: str = child.tag  # type: ignore[assignment]  # the parser leaves only elements
             if tag in BOX_TAGS:
-                attributes = dict(child.items())
-                self.box(child, tag, attributes, hint_of(child, tag, attributes), box, depth + 1)
+                attributes = dict(items) if (items := child.items()) else _NONE
+                hint = hint_of(child, tag, attributes) if items or tag in HINTED_TAGS else _NO_HINT
+                self.box(child, tag, attributes, hint, box, depth + 1)
             elif tag == "br":
                 self._after_break = self._end_line(box)
             elif tag not in UNREAD_TAGS:
@@ -101,9 +107,9 @@ class _Walk:
                 pieces.append(text)
 
     def _inline(self, element: Element, tag: str, box: Box, depth: int) -> None:
-        attributes = dict(element.items())
-        hint = hint_of(element, tag, attributes) if attributes else Hint.NONE
-        if hint is Hint.HIDDEN:
+        attributes = dict(items) if (items := element.items()) else _NONE
+        hint = hint_of(element, tag, attributes) if items else _NO_HINT
+        if hint is _HIDDEN:
             return
         if name := attributes.get("id") or (tag == "a" and attributes.get("name")):
             self.layout.targets.append(Target(name, box, len(self._lines), False))
@@ -111,7 +117,7 @@ class _Walk:
             self._anchor(element, attributes, box, depth)
         elif tag in PICTURE_TAGS:
             self._picture(element, attributes, box)
-        elif hint is not Hint.NONE and self._stands_apart(element, tag, hint):
+        elif hint is not _NO_HINT and self._stands_apart(element, tag, hint):
             self.box(element, tag, attributes, hint, box, depth)
         elif tag in MARKS:
             self._marked(element, tag, box, depth)
@@ -169,7 +175,10 @@ class _Walk:
             return self._inside(element, box, depth)
         inline = self._open[mark] = Inline(mark, element, len(self._pieces), _OPEN, target)
         self._inlines.append(inline)
-        self._inside(element, box, depth)
+        if len(element):
+            self._inside(element, box, depth)
+        else:
+            self._pieces.append(element.text or "")
         inline.end = len(self._pieces)
         del self._open[mark]
         return None
@@ -220,7 +229,7 @@ class _Walk:
         """Whether there was a line to end."""
         start, end, after_break = self._first_piece, len(self._pieces), self._after_break
         self._after_break = False
-        if start == end and not self._inlines:
+        if start == end:
             return False
         text = "".join(self._pieces[start:])
         # A character reference such as &#27; gets a control character past the parser.
@@ -233,7 +242,7 @@ class _Walk:
             self._lines.append(Line(text, box, linked, at, pieces, self._inlines, after_break))
             box.size += len(text)
             box.linked += linked
-        self._first_piece, self._linked, self._inlines = end, 0, list(self._open.values())
+        self._first_piece, self._linked, self._inlines = end, 0, [*self._open.values()]
         return bool(text)
 
 

@@ -57,8 +57,8 @@ def published_of(page: ParsedPage) -> str:
 
 def licence_of(page: ParsedPage) -> str:
     """A Creative Commons licence by its short name, and another as the page names it."""
-    root, layout = page.root, page.layout
-    links = [link.get("href", "") for link in root.iter("link") if "license" in link.get("rel", "")]
+    tree, layout = page.tree, page.layout
+    links = [link.get("href", "") for link in tree.all("link") if "license" in link.get("rel", "")]
     links += (anchor.href for anchor in _related(page, "license"))
     declared = page.about.all("ld:license", "dcterms.license", "dc.rights")
     for value in links + declared:
@@ -76,8 +76,8 @@ def licence_of(page: ParsedPage) -> str:
 def tags_of(page: ParsedPage) -> tuple[Tag, ...]:
     names = [anchor.text for anchor in _related(page, "tag") if not _in_sidebar(anchor)]
     # MediaWiki's categories, without the hidden ones that are for its editors.
-    for box in page.layout.boxes:
-        if box.hint is Hint.CLUTTER and box.element.get("id") == "mw-normal-catlinks":
+    for box in page.layout.hinted(Hint.CLUTTER):
+        if box.element.get("id") == "mw-normal-catlinks":
             names += map(text_of, box.element.iter("li"))
     return keyword_tags(page.about.all(*TAG_KEYS), names)
 
@@ -85,7 +85,7 @@ def tags_of(page: ParsedPage) -> tuple[Tag, ...]:
 def _dates(page: ParsedPage) -> Iterator[str]:
     yield from page.about.all(*DATE_KEYS)
     yield from _DATE_IN_PATH.findall(page.url)
-    for time in page.root.iter("time"):
+    for time in page.tree.all("time"):
         names = f"{time.get('itemprop')} {time.get('class')} {time.keys()}".lower()
         if "publish" in names or "pubdate" in names or _is_beside_headline(page, time):
             yield time.get("datetime", "")

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from html import unescape
 from typing import Any
 
 from stair.extract.fields import tidy
-from stair.extract.html.dom import Element, text_of
+from stair.extract.html.dom import Element, Tree, text_of
 
 MAX_JSON = 3_000_000
 
@@ -19,15 +20,15 @@ _ESCAPED = re.compile(r"&(#\d{1,6}|#x[\da-fA-F]{1,5}|amp|apos|quot|[lr][sd]quo|[
 class Metadata:
     """Each method gives "" where the page does not say."""
 
-    def __init__(self, root: Element) -> None:
-        self.root = root
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
         self._meta: dict[str, list[str]] = {}
-        for meta in root.iter("meta"):
+        for meta in tree.all("meta"):
             name = meta.get("property") or meta.get("name") or meta.get("itemprop")
             name = name or meta.get("http-equiv")
             if name and (value := meta.get("content", "").strip()):
                 self._meta.setdefault(name.lower(), []).append(value)
-        things = [thing for thing in _json_ld(root) if isinstance(thing, dict)]
+        things = [thing for thing in _json_ld(tree) if isinstance(thing, dict)]
         articles = (thing for thing in things if _ARTICLE_TYPE.search(str(thing.get("@type"))))
         self._article: dict[str, Any] = next(articles, {})
         self._types = [str(thing.get("@type")) for thing in things]
@@ -45,9 +46,10 @@ class Metadata:
     def first(self, *names: str) -> str:
         return tidy(next(iter(self.all(*names)), ""))
 
+    @cached_property
     def titles(self) -> list[str]:
         """The best first: those meant for sharing seldom carry the site's name."""
-        own = (text_of(title) for title in self.root.iterfind("*/title"))
+        own = (text_of(title) for title in self.tree.root.iterfind("*/title"))
         shared, last = self.all("citation_title", "og:title"), self.all("ld:headline")
         titles = [*map(_unescape, shared), next(own, ""), *map(_unescape, last)]
         return [title for title in map(tidy, titles[:5]) if title]
@@ -56,7 +58,7 @@ class Metadata:
         return bool(self._article) or self.first("og:type") == "article"
 
     def is_discussion(self) -> bool:
-        types = self._types + self.root.xpath("descendant::*/@itemtype")
+        types = self._types + self.tree.root.xpath("descendant::*/@itemtype")
         return any(map(_DISCUSSION_TYPE.search, types))
 
     def is_paid(self) -> bool:
@@ -66,7 +68,7 @@ class Metadata:
         return self.first("og:site_name", "ld:publisher", "application-name")
 
     def language(self) -> str:
-        declared = self.root.get("lang") or self.first("content-language", "og:locale")
+        declared = self.tree.root.get("lang") or self.first("content-language", "og:locale")
         match = re.match(r"([a-z]{2})(?![a-z])", declared.strip().lower())
         return match[1] if match else ""
 
@@ -86,8 +88,8 @@ def _unescape(value: str) -> str:
     return _ESCAPED.sub(lambda found: unescape(found[0]), value)
 
 
-def _json_ld(root: Element) -> Iterator[object]:
-    for script in root.iter("script"):
+def _json_ld(tree: Tree) -> Iterator[object]:
+    for script in tree.all("script"):
         if script.get("type") == "application/ld+json":
             data = json_of(script)
             data = data.get("@graph", data) if isinstance(data, dict) else data

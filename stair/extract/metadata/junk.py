@@ -141,7 +141,7 @@ _EMPTY_MOUNT = (
 def junk_reason(page: ParsedPage, link_count: int) -> str:
     """Why a page is not worth keeping, or ""."""
     lines, headline = page.content.lines, page.headline
-    titles = (page.heading, *page.about.titles())
+    titles = (page.heading, *page.about.titles)
     parts = {part.lower() for title in titles for part in title_parts(title)}
     prose = sum(len(line.text) - line.linked for line in lines)
     if sum(len(line.text) for line in lines[:EMPTY]) < EMPTY:
@@ -181,10 +181,9 @@ def _is_wall(is_titled: bool, sentence: re.Pattern[str], texts: list[str], prose
 
 
 def _is_shell(page: ParsedPage, text: str, link_count: int) -> bool:
-    root = page.root
-    if root.find(".//script") is None:
+    if not page.tree.all("script"):
         return False
-    if root.xpath(_EMPTY_MOUNT):
+    if page.tree.root.xpath(_EMPTY_MOUNT):
         return page.layout.boxes[0].linked < BARE
     is_blank = not (page.content.lines or link_count)
     return is_blank or (link_count <= MAX_SHELL_LINKS and bool(_NEEDS_SCRIPT.search(text)))

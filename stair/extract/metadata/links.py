@@ -26,7 +26,7 @@ def read_links(page: ParsedPage, frames: tuple[str, ...]) -> tuple[Link, ...]:
             links[url] = Link(url, _label(anchor), _context(layout, anchor), anchor.box in body)
         if anchor.text:
             done.add(href)
-    areas = (page.resolve.web(area.get("href", "")) for area in page.root.iter("area"))
+    areas = (page.resolve.web(area.get("href", "")) for area in page.tree.all("area"))
     for url in (*frames, *areas):
         if url and url != page.url and len(links) < MAX_LINKS:
             links.setdefault(url, Link(url))

@@ -50,7 +50,7 @@ def translations_of(page: ParsedPage) -> tuple[tuple[str, str], ...]:
 
 
 def frames_of(page: ParsedPage) -> tuple[str, ...]:
-    frames = filter(_is_shown, page.root.iter("frame", "iframe"))
+    frames = filter(_is_shown, page.tree.all("frame", "iframe"))
     urls = (page.resolve.web(one.get("data-src") or one.get("src", "")) for one in frames)
     return tuple(dict.fromkeys(url for url in urls if _is_elsewhere_on_site(url, page)))[
         :MAX_FRAMES
@@ -65,8 +65,8 @@ def redirect_of(page: ParsedPage) -> str:
     if match and int(match[1]) <= MAX_REFRESH_DELAY:
         url = page.resolve.web(match[2])
         return "" if url == page.url else url
-    scripts = [script.text or "" for script in page.root.iter("script")]
-    scripts += (body.get("onload", "") for body in page.root.iter("body"))
+    scripts = [script.text or "" for script in page.tree.all("script")]
+    scripts += (body.get("onload", "") for body in page.tree.all("body"))
     for script in scripts:
         if len(script) > MAX_REDIRECT_SCRIPT or (size and _CONDITIONAL.search(script)):
             continue
@@ -86,10 +86,11 @@ def next_page_of(page: ParsedPage) -> str:
         return ""
     marked = [url for url, _ in _declared(page, "next")]
     marked += (page.resolve.web(one.href) for one in page.layout.anchors if "next" in one.relations)
+    numbers = ("2", str(number + 1))
     named = [
         page.resolve.web(anchor.href)
         for anchor in page.layout.anchors
-        if anchor.text in ("2", str(number + 1)) or (anchor.text and _NEXT.match(anchor.text))
+        if anchor.text in numbers or (anchor.text and _NEXT.match(anchor.text))
     ]
     for url in filter(None, marked + named):
         next_stem, next_number, _ = _numbered(url)
@@ -124,11 +125,11 @@ def _leads_to_first(page: ParsedPage, stem: str) -> bool:
 
 
 def _counts_pages(page: ParsedPage) -> bool:
-    return any(len(line.text) < 100 and _PAGE_OF.search(line.text) for line in page.layout.lines)
+    return any(_PAGE_OF.search(line.text) for line in page.layout.lines if len(line.text) < 60)
 
 
 def _declared(page: ParsedPage, relation: str) -> Iterator[tuple[str, Element]]:
-    for link in page.root.iter("link"):
+    for link in page.tree.all("link"):
         is_related = relation in link.get("rel", "").lower().split() and link.get("href")
         if is_related and (url := page.resolve.web(link.get("href", ""))):
             yield url, link

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 
 def find_headline(layout: Layout, about: Metadata) -> Box | None:
     """The heading that repeats most of the declared title, or else the first plain <h1>."""
-    titles = about.titles()
+    titles = about.titles
     declared = _words(" ".join(titles)) - _words(about.site_name())
     leading = _words(title_parts(titles[0])[0]) if titles else set()
 
@@ -38,7 +38,7 @@ def find_headline(layout: Layout, about: Metadata) -> Box | None:
 
 def title_of(url: str, about: Metadata, heading: str) -> str:
     """The heading where the declared title bears it out, since it lacks the site's name."""
-    titles, heading = about.titles(), tidy(heading)
+    titles, heading = about.titles, tidy(heading)
     if not titles:
         return heading
     site = site_names(host_of(url), about.site_name())

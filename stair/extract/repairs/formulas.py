@@ -9,7 +9,7 @@ from itertools import islice
 from lxml import etree
 
 from stair.extract.fields import printable
-from stair.extract.html.dom import Element, blank, raw_text
+from stair.extract.html.dom import Element, Tree, blank, raw_text
 
 # MediaWiki, KaTeX and MathJax hide the MathML inside these, beside a picture of it.
 _WRAPPER = re.compile(r"mwe-math-element|katex(-display)?(?!\S)|MathJax(?!_Preview)|mjx-chtml")
@@ -36,8 +36,8 @@ _WITH_MARKS = (
 )
 
 
-def expose_formulas(root: Element) -> None:
-    for element in list(root.iter("math", "script", "img")):
+def expose_formulas(tree: Tree) -> None:
+    for element in tree.all("math", "script", "img"):
         if element.tag == "math":
             _unwrap(element)
         elif element.tag == "script":
@@ -47,7 +47,7 @@ def expose_formulas(root: Element) -> None:
             _make_formula(element, element.get("alt", ""), "display" in names)
 
 
-def mark_delimited_tex(root: Element, source: bytes, text: str) -> bool:
+def mark_delimited_tex(tree: Tree, source: bytes, text: str) -> bool:
     """Whether any was found. Marks such as \\( \\) count only where the page says that they do."""
     has_openings = any(opening in text for opening in OPENINGS)
     everywhere = (has_openings or "$" in text) and any(name in source for name in TYPESETTERS)
@@ -55,8 +55,8 @@ def mark_delimited_tex(root: Element, source: bytes, text: str) -> bool:
         return False
     dollars = everywhere and _ALLOWS_DOLLARS.search(source)
     marks = re.compile(_DELIMITED + (_SINGLE_DOLLARS if dollars else ""), re.DOTALL)
-    count = len(root.findall(".//math"))
-    for element in root.xpath(_WITH_MARKS):
+    count = len(tree.root.findall(".//math"))
+    for element in tree.root.xpath(_WITH_MARKS):
         if everywhere or _MATH_CLASS.search(element.get("class", "")):
             children = list(element)
             element.text, element[:0] = _formulas_in(element.text, marks)
@@ -64,7 +64,7 @@ def mark_delimited_tex(root: Element, source: bytes, text: str) -> bool:
                 child.tail, formulas = _formulas_in(child.tail, marks)
                 for math in reversed(formulas):
                     child.addnext(math)
-    return len(root.findall(".//math")) > count
+    return len(tree.root.findall(".//math")) > count
 
 
 def _unwrap(math: Element) -> None:

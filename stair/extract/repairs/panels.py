@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import islice
 
 from stair.extract.fields import printable, tidy
-from stair.extract.html.dom import HEADINGS, Element, blank, by_id, text_of
+from stair.extract.html.dom import HEADINGS, Element, Tree, blank, text_of
 
 MAX_PANELS = 500
 REACH = 3  # levels, from a control out to the box that stands beside its panel
@@ -15,42 +15,42 @@ _PANEL_NAMES = ("aria-controls", "data-bs-target", "data-target", "href")
 _NO_LABEL = re.compile(r"(show|read|see|view|load) (more|less|all)|expand|collapse|toggle", re.I)
 
 
-def marked_tabs(root: Element) -> list[Element]:
+def marked_tabs(tree: Tree) -> list[Element]:
     """As ARIA and Bootstrap mark them."""
-    return list(root.xpath(_TABS))
+    return list(tree.root.xpath(_TABS))
 
 
-def radio_tabs(root: Element) -> list[Element]:
+def radio_tabs(tree: Tree) -> list[Element]:
     """Tabs without a script are the labels of hidden radio buttons."""
-    radios = {one.get("id") for one in root.iter("input") if one.get("type") == "radio"} - {None}
-    return [label for label in root.iter("label") if label.get("for") in radios] if radios else []
+    radios = {one.get("id") for one in tree.all("input") if one.get("type") == "radio"} - {None}
+    return [label for label in tree.all("label") if label.get("for") in radios] if radios else []
 
 
-def label_tabs(root: Element, all_tabs: list[Element]) -> None:
+def label_tabs(tree: Tree, all_tabs: list[Element]) -> None:
     rows: dict[Element, list[Element]] = defaultdict(list)
     for tab in all_tabs[:MAX_PANELS]:
         around = islice(tab.iterancestors(), REACH)
         lists = (one for one in around if one.get("role") == "tablist" or one.tag == "ul")
         rows[next(lists, tab.getparent())].append(tab)
-    elements = by_id(root) if rows else {}
+    elements = tree.by_id() if rows else {}
     for row, tabs in rows.items():
         named = [_named_panel(tab, elements) for tab in tabs]
         panels = _panels_in_order(row, tabs) if all(one is None for one in named) else named
         for tab, panel in zip(tabs, panels, strict=False):
             if panel is not None and _show(panel, tab):
-                label = root.makeelement("summary")
+                label = tree.root.makeelement("summary")
                 label.text, label.tail, panel.text = tidy(text_of(tab)), _own_text(panel), None
                 panel.insert(0, label)
                 blank(tab)
 
 
-def unfold(root: Element, has_controls: bool) -> None:
-    buttons = list(root.iter("button"))
+def unfold(tree: Tree, has_controls: bool) -> None:
+    buttons = tree.all("button")
     toggles = [one for one in buttons if one.get("aria-expanded") or "collapse" in one.values()]
     if has_controls:
-        toggles += root.xpath("descendant::*/@aria-controls/parent::*[not(@role='tab')]")
+        toggles += tree.root.xpath("descendant::*/@aria-controls/parent::*[not(@role='tab')]")
     toggles = list(dict.fromkeys(toggles))[:MAX_PANELS]
-    elements = by_id(root) if toggles else {}
+    elements = tree.by_id() if toggles else {}
     for toggle in toggles:
         panel = _named_panel(toggle, elements)
         panel = _next_box(toggle) if panel is None else panel

@@ -4,15 +4,15 @@ import re
 from itertools import islice
 
 from stair.extract.fields import printable
-from stair.extract.html.dom import Element, blank, by_id, fill
+from stair.extract.html.dom import Element, Tree, blank, fill
 
 # React's calls, which name a placeholder and the hidden part that is to replace it.
 _SWAP = re.compile(r"""\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']""")
 
 
-def place_streamed_parts(root: Element) -> None:
-    elements = by_id(root)
-    for script in list(root.iter("script")):
+def place_streamed_parts(tree: Tree) -> None:
+    elements = tree.by_id()
+    for script in tree.all("script"):
         for kind, *names in _SWAP.findall(script.text or ""):
             place, part = (elements.pop(name, None) for name in names[:: -1 if kind == "S" else 1])
             if place is None or part is None or part in place.iterancestors():
@@ -39,9 +39,9 @@ def _drop_fallback(placeholder: Element) -> None:
         element.tail = None
 
 
-def open_shadow_roots(root: Element) -> None:
+def open_shadow_roots(tree: Tree) -> None:
     """A host shows its shadow tree, and its own children only where that has slots for them."""
-    for shadow in reversed(list(root.iter("template"))):
+    for shadow in reversed(tree.all("template")):
         host = shadow.getparent()
         if host is None or not (shadow.get("shadowrootmode") or shadow.get("shadowroot")):
             continue
@@ -58,9 +58,9 @@ def open_shadow_roots(root: Element) -> None:
         host.text, shadow.tail, shadow.tag = None, None, "span"
 
 
-def show_fallback_pictures(root: Element) -> None:
+def show_fallback_pictures(tree: Tree) -> None:
     """Put the picture from each <noscript> in place of the stand-in that a script would replace."""
-    for noscript in list(root.iter("noscript")):
+    for noscript in tree.all("noscript"):
         images = list(islice(noscript.iter("img"), 2))
         if len(images) != 1 or noscript.find(".//p") is not None:
             continue

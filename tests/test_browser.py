@@ -14,7 +14,7 @@ from stair.net.browser_requests import MAX_REQUESTS
 from stair.net.client import Client
 from stair.net.polite import PoliteClient
 from stair.settings import Settings
-from tests.servers import Reply, redirect
+from tests.servers import Reply, article, redirect
 
 pytest.importorskip("playwright")
 pytestmark = pytest.mark.skipif(

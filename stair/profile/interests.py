@@ -19,6 +19,7 @@ MAX_WORDS = 4
 MAX_EXAMPLES = 3
 MIN_PAGES, MIN_PAGES_OF_ONE_WORD = 2, 3
 
+ONE_SITE = 0.7  # a phrase's strength = Σ over hosts of (its pages there) ** ONE_SITE
 LONGER_WINS = 0.5  # "tide pools" replaces "pools" if it has this share of its pages
 MIN_FRESH = 0.5  # of a suggestion's pages, the share that no earlier one explains
 
@@ -112,10 +113,9 @@ class _Phrases:
     def _needed(self, key: Key) -> int:
         return MIN_PAGES if key[1:] or key in self._tags else MIN_PAGES_OF_ONE_WORD
 
-    def _strength(self, key: Key) -> int:
-        """Its pages, but for those of a site that it is the name of."""
+    def _strength(self, key: Key) -> float:
         hosts, name = Counter(self._hosts[page] for page in self.pages[key]), self.name(key)
-        return sum(count for host, count in hosts.items() if not names_site(name, host))
+        return sum(count**ONE_SITE for host, count in hosts.items() if not names_site(name, host))
 
     def _in_clause(self, clause: str) -> Iterator[tuple[Key, str]]:
         tokens = list(self._analyser.tokens(clause))

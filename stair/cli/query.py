@@ -62,9 +62,9 @@ def query(
 
 
 def _print_results(results: Results, explain: bool) -> None:
+    hint = f"Did you mean: {results.suggestion}" if results.suggestion else ""
     if not results.hits:
-        hint = f" Did you mean: {results.suggestion}" if results.suggestion else ""
-        notify(f"No page matches.{hint}")
+        notify(f"No page matches. {hint}".strip())
         return
     if results.grouping:
         from stair.cli.tree import print_groups
@@ -78,6 +78,8 @@ def _print_results(results: Results, explain: bool) -> None:
         if counts:
             shown = list(counts.items())[:TAGS_SHOWN]
             echo(styled(f"{name}: " + ", ".join(f"{key} ({n})" for key, n in shown), dim=True))
+    if hint:
+        notify(hint)
 
 
 def _hit_lines(rank: int, hit: Hit, explain: bool) -> list[str]:

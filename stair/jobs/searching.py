@@ -2,25 +2,41 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from stair.errors import UsageError
 from stair.jobs.topics import find_page, find_topic, grouping_of, ranking_of
-from stair.model import Listener
-from stair.options import Ranking, SearchOptions
+from stair.model import Listener, Notice
+from stair.model.passage import Passage
+from stair.options import MAX_WORDS, Ranking, SearchOptions, check_range
+from stair.relevance.editions import edition_of, one_edition_each
 from stair.search.facets import count_facets
 from stair.search.results import Answer, Results
-from stair.search.searcher import Found, Searcher, with_snippets
+from stair.search.searcher import Found, Searcher
+from stair.search.snippets import hits
+from stair.search.spelling import suggest
 from stair.search.terms import weigh
 from stair.settings import Settings
-from stair.store import record as records
 from stair.store.index import Index, UnusableIndexError, failing_as_unusable
 from stair.store.reader import Reader
+from stair.store.record import Record
 
 if TYPE_CHECKING:
     from stair.search.semantic import Meanings
 
-_Answer = TypeVar("_Answer")
+EDITIONS = 4  # how many times more pages to ask for, once some are editions of others
+
+_Result = TypeVar("_Result")
+
+
+class _Scope(NamedTuple):
+    """What one call searches."""
+
+    record: Record
+    index: Index
+    listener: Listener
+    topic: str = ""
+    within: Sequence[int] | None = None
 
 
 class Searches:
@@ -40,92 +56,106 @@ class Searches:
         listener: Listener,
         urls: Sequence[str] = (),
     ) -> Results:
-        def answer(record: records.Record, index: Index) -> Results:
-            wanted = options.offset + options.n
-            name = "" if topic is None else find_topic(record, topic).name
-            found = self._find(record, index, text, name, wanted, options, listener, urls)
+        def job(scope: _Scope) -> Results:
+            wanted, subject = options.offset + options.n, text or scope.topic
+            found = self._find(scope, text, wanted, options)
             ranked = found.ranked[options.offset : wanted]
-            results = Results(text or name, found.total, with_snippets(ranked, found), name)
+            shown = hits(ranked, subject, found.words, found.phrases)
+            suggestion = suggest(text, scope.index, scope.record)
+            results = Results(subject, found.total, shown, scope.topic, suggestion)
             if options.facets:
-                results = results._replace(facets=count_facets(found.matches, index))
+                results = results._replace(facets=count_facets(found.matches, scope.index))
             if options.group:
-                grouping = grouping_of(ranked, text or name, options.method, record, self._settings)
-                results = results._replace(grouping=grouping)
-            if not found.total:
-                from stair.search.spelling import suggest
-
-                results = results._replace(suggestion=suggest(text, index, record))
+                groups = grouping_of(ranked, subject, options.method, scope.record, self._settings)
+                results = results._replace(grouping=groups)
             return results
 
-        return self._run(answer, listener)
+        return self._run(job, listener, topic, urls)
 
     def ask(self, question: str, topic: str | None, words: int, listener: Listener) -> Answer:
-        from stair.search.answers import PAGES, answer
-
         if not question.strip():
             raise UsageError('Give a question, as in: stair ask "how do anemones feed?"')
-        if words < 1:
-            raise UsageError(f"--words must be at least 1, not {words}.")
+        check_range("words", words, 1, MAX_WORDS)
 
-        def job(record: records.Record, index: Index) -> Answer:
-            name = "" if topic is None else find_topic(record, topic).name
-            found = self._find(record, index, question, name, PAGES, SearchOptions(), listener)
-            return answer(question, found.ranked, words)
+        def job(scope: _Scope) -> Answer:
+            passages = self._answer(scope, question, words)
+            if not passages and (meant := suggest(question, scope.index, scope.record)):
+                listener(Notice(f"Did you mean: {meant}"))
+            return Answer(question, tuple(passages))
 
-        return self._run(job, listener)
+        return self._run(job, listener, topic)
 
     def find(self, text: str, topic: str, n: int, ranking: Ranking, listener: Listener) -> Found:
         """The ranking alone, for a report."""
         options = SearchOptions(ranking=ranking)
-        return self._run(
-            lambda record, index: self._find(record, index, text, topic, n, options, listener),
-            listener,
+        return self._run(lambda scope: self._find(scope, text, n, options), listener, topic or None)
+
+    def _answer(self, scope: _Scope, question: str, words: int) -> list[Passage]:
+        from stair.search import answers
+
+        found = self._find(scope, answers.search_text(question), answers.PAGES, SearchOptions())
+        return answers.answer(question, found.ranked, words, scope.index)
+
+    def _find(self, scope: _Scope, text: str, n: int, options: SearchOptions) -> Found:
+        if not text.strip():
+            return self._ranking_of_topic(scope, options.ranking)
+        meaning = self._meanings_of(scope).signal if self._settings.semantic else None
+        searcher = Searcher(scope.record, scope.index, options.ranking, meaning)
+        found, asked = searcher.find(text, n, scope.within, options.unfinished), n
+        if all(edition_of(item.page.url).key == item.page.url for item in found.ranked):
+            return found
+        # The edition that a reader wants may rank below the others, so the first n do not settle it.
+        while True:
+            asked = EDITIONS * asked + 20
+            found = searcher.find(text, asked, scope.within, options.unfinished)
+            folded = one_edition_each(found.ranked, text, self._settings.language)
+            if len(folded) >= n or len(found.ranked) < asked:
+                total = found.total - len(found.ranked) + len(folded)
+                return found._replace(total=total, ranked=folded[:n])
+
+    def _ranking_of_topic(self, scope: _Scope, ranking: Ranking) -> Found:
+        record, index = scope.record, scope.index
+        if not scope.topic:
+            raise UsageError("Give some words to search for, or a --topic for its own ranking.")
+        ranked = ranking_of(record, find_topic(record, scope.topic), ranking, self._settings)
+        within = set(scope.within or ())
+        kept = {
+            at: item for item in ranked if (at := record.pages.find(item.page.url)) in within and at
+        }
+        return Found(
+            len(kept), list(kept.values()), weigh(scope.topic, index), index.pages(list(kept))
         )
 
-    def _find(
-        self,
-        record: records.Record,
-        index: Index,
-        text: str,
-        topic_name: str,
-        n: int,
-        options: SearchOptions,
-        listener: Listener,
-        urls: Sequence[str] = (),
-    ) -> Found:
-        if not (text.strip() or topic_name):
-            raise UsageError("Give some words to search for, or a --topic for its own ranking.")
-        topic = find_topic(record, topic_name) if topic_name else None
-        within = record.topics.page_ids(topic.id) if topic else None
-        if urls:
-            within = [find_page(record, url) for url in urls]
-        if topic and not text.strip():
-            ranked = ranking_of(record, topic, options.ranking, self._settings)
-            ranked = [item for item in ranked if not urls or item.page.url in urls]
-            ids = list(filter(None, (record.pages.find(item.page.url) for item in ranked)))
-            return Found(len(ranked), ranked, weigh(topic.name, index), index.pages(ids))
-        meaning = self._meanings_of(index, listener).signal if self._settings.semantic else None
-        searcher = Searcher(record, index, options.ranking, meaning)
-        return searcher.find(text, n, within, options.unfinished)
-
-    def _meanings_of(self, index: Index, listener: Listener) -> "Meanings":
+    def _meanings_of(self, scope: _Scope) -> "Meanings":
         from stair.search.semantic import Meanings
 
         with self._mutex:
-            if self._meanings is None or self._meanings[0] is not index:
-                self._meanings = index, Meanings(self._settings, listener)
+            if self._meanings is None or self._meanings[0] is not scope.index:
+                self._meanings = scope.index, Meanings(self._settings, scope.listener)
             return self._meanings[1]
 
-    def _run(self, job: Callable[[records.Record, Index], _Answer], listener: Listener) -> _Answer:
+    def _run(
+        self,
+        job: Callable[[_Scope], _Result],
+        listener: Listener,
+        topic: str | None,
+        urls: Sequence[str] = (),
+    ) -> _Result:
         """Some damage shows only when a search reaches it. Then repair, and search again."""
         with self._reader.record() as record:
-            index = self._reader.index(record, listener)
+            scope = _Scope(record, self._reader.index(record, listener), listener)
+            if topic is not None:
+                found = find_topic(record, topic)
+                members = record.topics.page_ids(found.id, dropped=False)
+                scope = scope._replace(topic=found.name, within=members)
+            if urls:
+                scope = scope._replace(within=[find_page(record, url) for url in urls])
             try:
                 with failing_as_unusable():
-                    return job(record, index)
+                    return job(scope)
             except UnusableIndexError:
-                if index.is_intact():
-                    return job(record, index)  # the fault is elsewhere, so let it show itself
-            index = self._reader.repair(listener)
+                if scope.index.is_intact():
+                    return job(scope)  # the fault is elsewhere, so let it show itself
+            scope = scope._replace(index=self._reader.repair(listener))
             with failing_as_unusable():
-                return job(record, index)
+                return job(scope)

@@ -10,6 +10,8 @@ from stair.model.page import Page
 from stair.model.sentences import count_words
 
 LABELS = ("heading", "term")
+LEAD_IN_ENDS = (":", "：")
+GAP = 2  # characters between two sentences
 
 _DEPENDENT = re.compile(
     r"(?:Its?(?! (?:is|was|has been) (?:\w+ ){1,2}(?:to|that)\b)|They|Their|Them|He|His|She|Her"
@@ -19,6 +21,7 @@ _DEPENDENT = re.compile(
     r"|Likewise|Conversely|Consequently|Additionally|Alternatively|Meanwhile|Finally"
     r"|For (?:example|instance|this)|In (?:addition|contrast|this|that|these|other words)"
     r"|As a result|On the other hand)\b(?!-)"
+    r"|(?:[\w’']+ ){1,3}(?:this|these)\b(?! (?:module|function|method|page|section|chapter|study))"
 )
 
 
@@ -32,7 +35,11 @@ class Passage(NamedTuple):
     @property
     def blocks(self) -> tuple[Block, ...]:
         blocks = self.page.document.blocks[self.places.start : self.places.stop]
-        return (blocks[0].part(*self.sentences), *blocks[1:]) if self.sentences else blocks
+        if not self.sentences or self.sentences == (0, len(blocks[0].text)):
+            return blocks
+        part = blocks[0].part(*self.sentences)
+        # Some rows of a table are no table.
+        return (part._replace(kind="paragraph", rows=()) if part.rows else part, *blocks[1:])
 
     @property
     def text(self) -> str:
@@ -56,6 +63,26 @@ class Passage(NamedTuple):
         """The address of this very place."""
         anchor = quote(self.page.document.anchor(self.places.start), safe="=/:")
         return f"{self.page.url.partition('#')[0]}#{anchor}" if anchor else self.page.url
+
+    def touches(self, other: "Passage") -> bool:
+        """Whether they overlap, or are next to each other in one block."""
+        (start, end), (other_start, other_end) = self._extent, other._extent
+        reach, other_reach = (end[0], end[1] + GAP), (other_end[0], other_end[1] + GAP)
+        return self.page is other.page and start <= other_reach and other_start <= reach
+
+    def joined(self, other: "Passage") -> "Passage":
+        """The one passage that two make if they touch."""
+        (first, start), *_, (last, end) = sorted((*self._extent, *other._extent))
+        end = end if first == last else len(self.page.document.blocks[first].text)
+        return Passage(self.page, range(first, last + 1), (start, end))
+
+    @property
+    def _extent(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """Where it begins and ends, each as a block's place and an offset in its text."""
+        first, last = self.places[0], self.places[-1]
+        length = len(self.page.document.blocks[last].text)
+        start, end = self.sentences or (0, length)
+        return (first, start), (last, end if first == last else length)
 
 
 def stands_alone(text: str) -> bool:
@@ -91,6 +118,6 @@ def _completes(block: Block, before: Block, first: Block) -> bool:
         return False
     return (
         block.kind in ("code", "formula")
-        or before.text.endswith((":", "："))
-        or (first.text.endswith((":", "：")) and len(block.within) > len(first.within))
+        or before.text.endswith(LEAD_IN_ENDS)
+        or (first.text.endswith(LEAD_IN_ENDS) and len(block.within) > len(first.within))
     )

@@ -1,6 +1,9 @@
 """Where sentences begin and end."""
 
 import re
+from collections.abc import Iterator
+
+LONGEST = 1000  # characters in a sentence
 
 # An aside is matched only to be passed over, since a stop in one seldom ends anything: "(pron. X)".
 _END = re.compile(
@@ -22,16 +25,27 @@ _LONG_WORD = re.compile(r"(?:[^\W\d]{5}| )\.$")
 def sentences(text: str) -> list[tuple[int, int]]:
     """The span of each sentence, without the space around it. A line end closes one too."""
     ends = [match.end() for match in _END.finditer(text) if _closes(text, match)]
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
         if first := _NEXT.match(text, start, end):
-            spans.append((first.start(1), start + len(text[start:end].rstrip())))
+            spans += _pieces(text, first.start(1), start + len(text[start:end].rstrip()))
     return spans
 
 
 def count_words(text: str) -> int:
     """Two characters of a script without spaces count as one word."""
     return len(re.findall(r"[\u0e01-\u0e4e\u3041-\u9fff]{1,2}|[^\W\u3041-\u9fff]+", text))
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Text without stops, such as a transcript, is parted at a comma or else a space."""
+    while end - start > LONGEST:
+        earliest, latest = start + LONGEST // 4, start + LONGEST // 2
+        marks = (text.rfind(mark, earliest, latest) + len(mark) - 1 for mark in ("; ", ", ", " "))
+        cut = next((at for at in marks if at >= earliest), latest)
+        yield start, cut
+        start = cut + text[cut].isspace()
+    yield start, end
 
 
 def _closes(text: str, match: re.Match[str]) -> bool:

@@ -1,89 +1,81 @@
 """Which passages of some pages answer a question."""
 
 import math
-import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from stair.model import Ranked
-from stair.model.passage import Passage, passages
+from stair.model.passage import Passage, passage_at
+from stair.relevance.asking import is_question
+from stair.relevance.completion import completions
+from stair.relevance.question import Question
+from stair.relevance.sentence_scores import Sentence, rate
+from stair.relevance.shortlist import Shortlist
 from stair.text.analyser import analyser
 
-_ASKING = re.compile(r"(?i)\s*(?:who|whom|whose|what|which|when|where|why|how)\b\S*\s+\S+\s+\S")
-_DEPENDENT = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|Such|However|But)\b")
+__all__ = ["Scored", "answering", "chosen", "is_question", "scored", "sentences_for"]
+
+BLOCKS = 60  # how many are scored for an answer
+MARGIN = 5.0  # a sentence whose log odds are this far below the best is padding
+REPEAT = 0.8  # the part of a sentence's terms that an earlier passage has, if it says the same
+FEWEST_WORDS = 8  # with less room left than this, the answer is full
 
 
 class Scored(NamedTuple):
     passage: Passage
-    score: float  # as a share of the best
-
-
-def is_question(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？", "؟")) or bool(_ASKING.match(text))
-
-
-def scored(question: str, ranked: Sequence[Ranked]) -> list[Scored]:
-    """Each whole passage that holds a word of the question, the best first."""
-    best: dict[tuple[str, int], Scored] = {}
-    for score, passage, _ in _sentences(question, ranked):
-        best.setdefault((passage.page.url, passage.places.start), Scored(passage, score))
-    return list(best.values())
+    score: float  # 1 for the best, and about a third at the margin of an answer
 
 
 def answering(question: str, ranked: Sequence[Ranked], words: int) -> list[Passage]:
     """The passages that answer, the best first, within so many words."""
-    chosen: list[Passage] = []
-    for _, whole, span in _sentences(question, ranked):
-        if any(one.page is whole.page and one.places.start in whole.places for one in chosen):
-            continue
-        passage = whole if whole.words < 50 else _around(whole, span)
-        if passage.words <= words and passage.text not in [one.text for one in chosen]:
-            chosen.append(passage)
-            words -= passage.words
-        if words < 15:
+    return chosen(sentences_for(_asked(question, ranked), ranked), words)
+
+
+def scored(question: str, ranked: Sequence[Ranked], blocks: int = 5 * BLOCKS) -> list[Scored]:
+    """The whole passages that hold the likeliest blocks, the best first."""
+    sentences = sentences_for(_asked(question, ranked), ranked, blocks)
+    found: dict[tuple[str, int], Scored] = {}
+    for sentence in sentences:
+        passage = passage_at(sentence.page, sentence.at)
+        score = math.exp((sentence.score - sentences[0].score) / MARGIN)
+        found.setdefault((passage.page.url, passage.places.start), Scored(passage, score))
+    return list(found.values())
+
+
+def sentences_for(
+    question: Question, ranked: Sequence[Ranked], blocks: int = BLOCKS
+) -> list[Sentence]:
+    shortlist = Shortlist(question, ranked)
+    return rate(shortlist, shortlist.best(shortlist.pages, blocks))
+
+
+def chosen(sentences: Sequence[Sentence], words: int) -> list[Passage]:
+    """The best sentences that fit, each with what it needs. Those that touch become one passage."""
+    answer: list[Passage] = []
+    for sentence in sentences:
+        if (words < FEWEST_WORDS and answer) or sentence.score < sentences[0].score - MARGIN:
             break
-    return chosen
-
-
-def _around(whole: Passage, span: tuple[int, int]) -> Passage:
-    block = whole.blocks[0]
-    spans = block.sentences
-    at = spans.index(span)
-    while at and _DEPENDENT.match(block.text, spans[at][0]):
-        at -= 1
-    places = whole.places if span == spans[-1] else whole.places[:1]
-    return Passage(whole.page, places, (spans[at][0], span[1]))
-
-
-def _sentences(
-    question: str, ranked: Sequence[Ranked]
-) -> list[tuple[float, Passage, tuple[int, int]]]:
-    read = [
-        (item, passage, set(analyser(item.page.language).terms(passage.text)))
-        for item in ranked
-        for passage in passages(item.page)
-        if passage.blocks[0].kind not in ("figure", "note")
-    ]
-    counts = Counter(term for _, _, terms in read for term in terms)
-    found = []
-    for item, passage, held in read:
-        terms_of = analyser(item.page.language).terms
-        asked = terms_of(question)
-        if held.isdisjoint(asked):
+        if _repeats(sentence, answer):
             continue
-        idf = {term: math.log(1 + len(read) / (1 + counts[term])) for term in asked}
-        above = set(terms_of(" ".join((item.page.title, *passage.headings))))
-        block = passage.blocks[0]
-        for start, end in block.sentences:
-            own = terms_of(block.text[start:end])
-            weight = sum(
-                value * ((term in own) + 0.5 * (term in held) + 0.5 * (term in {*own, *above}))
-                for term, value in idf.items()
-            ) / sum(idf.values())
-            pairs = len(set(pairwise(asked)) & set(pairwise(own))) / len(asked)
-            score = weight + 0.4 * pairs + item.score.value + 0.3 / (1 + passage.places.start)
-            found.append((score, passage, (start, end)))
-    found.sort(key=lambda one: -one[0])
-    return [(score / found[0][0], passage, span) for score, passage, span in found]
+        for passage in completions(sentence.page, sentence.at, sentence.span, leads=not answer):
+            touched = [at for at, other in enumerate(answer) if passage.touches(other)]
+            for at in touched:
+                passage = passage.joined(answer[at])
+            added = passage.words - sum(answer[at].words for at in touched)
+            if added <= words:
+                words -= added
+                answer = [other for at, other in enumerate(answer) if at not in touched]
+                answer.insert(touched[0] if touched else len(answer), passage)
+                break
+    return answer
+
+
+def _asked(question: str, ranked: Sequence[Ranked]) -> Question:
+    return Question(question, ranked[0].page.language if ranked else "")
+
+
+def _repeats(sentence: Sentence, answer: Sequence[Passage]) -> bool:
+    terms_of = analyser(sentence.page.language).terms
+    terms = set(terms_of(sentence.text))
+    shared = (terms.intersection(terms_of(passage.text)) for passage in answer)
+    return any(len(common) >= REPEAT * len(terms) for common in shared)

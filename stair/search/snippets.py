@@ -1,100 +1,102 @@
-"""The few lines of a page that show why it was found."""
+"""The few lines of a page that show why it was found: its best sentence, and what follows."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from stair.model import Page
-from stair.search.results import Snippet
-from stair.text.analyser import Analyser, analyser
+from stair.model import Page, Ranked
+from stair.model.document import Block
+from stair.model.passage import LABELS, Passage
+from stair.relevance.question import Question
+from stair.relevance.sentence_scores import Sentence, rate
+from stair.relevance.shortlist import Candidate, Shortlist
+from stair.search.results import Hit, Snippet
+from stair.search.terms import Word
+from stair.text.analyser import analyser
 
-LENGTH = 220
-LEAD = 70  # how far before a match the snippet may begin
-MAX_PLACES = 12  # of each term; the first few hold a window as good as any
-MAX_SCANNED = 300_000
-PROSE = 100  # a line this long is a paragraph, not a heading or a table cell
-
-_BREAK = re.compile(r"(?s:.*)(?:[.!?] |[\n。！？])")
-_WORD = re.compile(r"(?<![^\W_])(?:__[a-z]+__|[^\W_]+[+#]{0,2})")
-
-Place = tuple[int, int, str]  # a word's start and end, and its term
+LENGTH = 220  # characters
+LEAD = 70  # how far before the first match a snippet begins, if its sentence is too long
+BLOCKS = 2  # of each page, that are scored
 
 
-def snippet(page: Page, terms: Collection[str], phrases: Sequence[str] = ()) -> Snippet:
-    """The window with one of `phrases`, else the most different `terms`, else the opening."""
-    text, words = page.text[:MAX_SCANNED], analyser(page.language)
-    places = (
-        _verbatim(text, phrases)
-        or sorted(_plain(text, terms, words, MAX_PLACES))
-        or sorted(_accented(text, terms, words))
+def hits(
+    ranked: Sequence[Ranked], text: str, words: Sequence[Word], phrases: Sequence[str]
+) -> tuple[Hit, ...]:
+    if not ranked:
+        return ()
+    language = ranked[0].page.language
+    # A word that was typed as one may stand as two: "tidepool" finds "tide pool".
+    apart = [(t,) for phrase in phrases if "-" in phrase for t in analyser().terms(phrase)]
+    question = Question(text, language, [*(_terms(word, ranked) for word in words), *apart])
+    shortlist = Shortlist(question, ranked)
+    return tuple(
+        Hit(item.page, item.score, _snippet(shortlist, page, phrases), item.also_at)
+        for item, page in zip(ranked, shortlist.pages, strict=True)
     )
-    start = _sentence_start(text, _densest(places)) if places else _opening(text)
-    window = text[start : start + LENGTH]
-    if cut := len(page.text) > start + LENGTH:
-        window = window.rsplit(" ", 1)[0] if " " in window[-30:] else window
-    midway = start > 0 and not _BREAK.fullmatch(text, max(0, start - 2), start)
-    shown = "…" * midway + _one_line(window) + "…" * cut
-    lit = [*_plain(shown, terms, words, LENGTH), *_accented(shown.replace("…", "."), terms, words)]
-    return Snippet(shown, _merged(sorted(lit)))
 
 
-def _lowered(text: str) -> bytes:
-    """One byte for each character keeps the places, and bytes are lowered ten times as fast."""
-    return text.encode("ascii", "replace").lower()
+def _terms(word: Word, ranked: Sequence[Ranked]) -> list[str]:
+    """Its own, and if it is only begun, those of the longer words in these pages."""
+    terms = set(word.terms)
+    for page in (item.page for item in ranked if word.beginning):
+        longer = set(re.findall(rf"(?i)\b{re.escape(word.beginning)}[^\W_]{{1,30}}\b", page.text))
+        terms.update(analyser(page.language).term(one) for one in longer)
+    return sorted(terms)
 
 
-def _verbatim(text: str, phrases: Sequence[str]) -> list[Place]:
-    for phrase in phrases:
-        at = _lowered(text).find(_lowered(phrase)) if phrase.isascii() else text.find(phrase)
-        if at >= 0:
-            return [(at, at + len(phrase), phrase)]
-    return []
+def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> Snippet:
+    lowered = page.page.text.lower() if phrases else ""
+    phrase = next((one for one in map(str.lower, phrases) if one in lowered), "")
+    sentences = rate(shortlist, shortlist.best([page], BLOCKS, phrase))
+    if not sentences:
+        return _opening(page.page, shortlist.question)
+    best = max(sentences, key=lambda one: (phrase in one.text.lower(), _shows(one, page)))
+    label, start = _label_above(best, page), best.span[0]
+    if not label and best.span[1] - start > LENGTH:
+        start += _first_match(best.text, phrase, shortlist.question, page.page)
+    shown = "…" * (start > best.span[0]) + _window(page.blocks, best.at - label, start)
+    passage = Passage(page.page, range(best.at, best.at + 1), best.span)
+    return Snippet(shown, _highlights(shown, shortlist.question, page.page), passage)
 
 
-def _plain(text: str, terms: Collection[str], words: Analyser, most: int) -> Iterator[Place]:
-    """Most words begin as their terms do, so str.find spares analysing the whole page."""
-    lowered = _lowered(text)
-    for term in terms:
-        beginning, at = term[: max(3, len(term) - 1)].encode(), -1
-        for _ in range(most):
-            if (at := lowered.find(beginning, at + 1)) < 0:
-                break
-            word = _WORD.match(text, at)
-            if word and words.term(word[0]) == term:
-                yield at, word.end(), term
+def _shows(sentence: Sentence, page: Candidate) -> bool:
+    return bool(sentence.mask) or _label_above(sentence, page)
 
 
-def _accented(text: str, terms: Collection[str], words: Analyser) -> Iterator[Place]:
-    """The slow way, for the words that are not plain ASCII."""
-    if text.isascii():
-        return
-    at = 0
-    for chunk in (chunk for chunk in text.split() if not chunk.isascii()):
-        at = text.find(chunk, at) + len(chunk)
-        if any(term in terms for term in words.all_terms(chunk)):
-            found, start = words.tokens(chunk), at - len(chunk)
-            yield from ((start + t.start, start + t.end, t.term) for t in found if t.term in terms)
+def _label_above(sentence: Sentence, page: Candidate) -> bool:
+    """Whether it directly follows a heading or a term that has words which it lacks."""
+    above = sentence.at - 1
+    follows = above >= 0 and not sentence.span[0] and page.blocks[above].kind in LABELS
+    return follows and bool(page.masks[above] & ~sentence.mask)
 
 
-def _densest(places: list[Place]) -> int:
-    best, most, end = 0, 0, 0
-    for first, (at, _, _) in enumerate(places):
-        while end < len(places) and places[end][0] < at + LENGTH - LEAD:
-            end += 1
-        if end - first > most and (different := len({p[2] for p in places[first:end]})) > most:
-            best, most = at, different
-    return best
+def _opening(page: Page, question: Question) -> Snippet:
+    """For a page that was found by its title, a tag or a synonym."""
+    blocks = page.document.blocks
+    at = next((at for at, block in enumerate(blocks) if block.is_prose), 0)
+    shown = _window(blocks, at, 0)
+    return Snippet(shown, _highlights(shown, question, page))
 
 
-def _sentence_start(text: str, at: int) -> int:
-    earliest = max(0, at - LEAD)
-    if before := _BREAK.match(text, earliest, at):
-        return before.end()
-    return earliest and (text.find(" ", earliest, at) + 1 or earliest)
+def _first_match(text: str, phrase: str, question: Question, page: Page) -> int:
+    """Where to begin so that the phrase, or else the first word that was sought, is in view."""
+    at = text.lower().find(phrase) if phrase else -1
+    if at < 0:
+        at = next((start for start, _ in _matches(text, question, page)), 0)
+    return 0 if at < LENGTH - LEAD else text.find(" ", at - LEAD, at) + 1 or at - LEAD
 
 
-def _opening(text: str) -> int:
-    paragraph = re.search(f"^.{{{PROSE}}}", text[:5000], re.MULTILINE)
-    return paragraph.start() if paragraph else 0
+def _window(blocks: Sequence[Block], at: int, start: int) -> str:
+    """It runs on into later blocks, but not into the next section."""
+    texts = [block.text[start : start + 2 * LENGTH] for block in blocks[at : at + 1]]
+    for before, block in zip(blocks[at : at + LENGTH], blocks[at + 1 : at + LENGTH], strict=False):
+        if sum(map(len, texts)) > LENGTH or (block.kind in LABELS and before.kind not in LABELS):
+            break
+        texts.append(block.text[:LENGTH])
+    text = _one_line("\n".join(filter(None, texts)))
+    if len(text) <= LENGTH:
+        return text
+    window = text[:LENGTH]
+    return (window.rsplit(" ", 1)[0] if " " in window[-30:] else window) + "…"
 
 
 def _one_line(text: str) -> str:
@@ -104,8 +106,26 @@ def _one_line(text: str) -> str:
     return " ".join(" ".join([*parted, last]).split())
 
 
-def _merged(places: list[Place]) -> tuple[tuple[int, int], ...]:
+def _matches(text: str, question: Question, page: Page) -> Iterator[tuple[int, int]]:
+    """Finding a word's place is dear, so it is done only for those that have a sought term."""
+    reader, at = analyser(page.language), 0
+    words = text.split()
+    for word, mask in zip(words, question.loose_masks(words, reader), strict=True):
+        start = text.find(word, at)
+        at = start + len(word)
+        for token in reader.tokens(word) if mask else ():
+            if token.term in question.bits:
+                yield start + token.start, start + token.end
+
+
+def _highlights(text: str, question: Question, page: Page) -> tuple[tuple[int, int], ...]:
     spans: list[tuple[int, int]] = []
-    for start, end, _ in places:
-        spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
+    for start, end in sorted(_matches(text.replace("…", " "), question, page)):
+        if spans and start <= spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
     return tuple(spans)
+
+
+def snippet(*_: object) -> Snippet:
+    raise NotImplementedError  # only imported, by a function that nothing calls

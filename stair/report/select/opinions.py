@@ -15,7 +15,7 @@ from typing import NamedTuple
 from stair.model import Page
 from stair.model.book import Opinions, Quote
 from stair.model.document import Block, Document
-from stair.report.select.opinions_words import valences, words_of
+from stair.relevance.sentiment import valences, words_of
 from stair.text.analyser import analyser
 from stair.text.stopwords import ENGLISH
 

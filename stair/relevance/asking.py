@@ -1,0 +1,108 @@
+"""How people word a question, and how pages word the answer. Most of it is for English only.
+
+The patterns are compiled when first used, since a search for keywords needs few of them.
+"""
+
+import re
+from functools import cache
+
+from stair.text.analyser import analyser
+
+_ASKING = (
+    r"(?i)(?:(?:in|at|for|to|from|by) )?(?:who|whom|whose|what|which|when|where|why|how)\b\S* \S+ \S"
+    r"|(?:is|are|was|were|do|does|did|can|could|should) \S+ \S+ \S"
+    r"|(?:wer|wie|wo|wann|warum|welche\w?|qui|quand|où|pourquoi|quel\w*|qu['’]est-ce) \S+ \S|¿"
+)
+# How a question asks for each kind of answer, and how a sentence shows that it gives one.
+_KINDS = {
+    "number": (
+        r"\bhow (?:many|much|long|old|far|fast|tall|high|big|large|deep|wide|hot|cold|heavy|often)\b"
+        r"|\b(?:percent\w*|population|proportion|number|rate|size|length|range|maximum|age|period)\b",
+        r"(?<![\w\[(-])\d[\d,.]*(?:\s?%|\s[a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten"
+        r"|eleven|twelve|hundred|thousand|million|billion)\b",
+    ),
+    "date": (
+        r"^when\b|\b(?:what|which) (?:year|date|day|century)\b",
+        r"\b(?:1\d|20)\d\d\b|\b(?:BC|AD)\b",
+    ),
+    "name": (r"^who\b|\bby whom\b", r"\b[A-Z][a-z]+ [A-Z][a-z]|\bby [A-Z]"),
+    "place": (
+        r"^where\b|\b(?:what|which) (?:country|city)\b",
+        r"\b(?:in|at|from|of) (?:the )?[A-Z][a-z]",
+    ),
+    "cause": (
+        r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b",
+        r"\b(?:because|due to|caused by|causes? of|results? (?:from|of)|owing to|reasons?|explain\w*)\b",
+    ),
+    "definition": (
+        r"^(?:what|who)(?: is| are| was| were|['’]s) (?:an? |the (?!.* (?:of|in) ))?(?!the )\S+(?: \S+){0,2}$"
+        r"|\b(?:mean|stand for|do)\W*$",
+        r"^(?:\S+ ){1,8}(?:is|are|was|were) (?:an?|the|defined)\b|\b(?:refers to|means|known as)\b",
+    ),
+    "makeup": (
+        r"\b(?:made (?:of|from)|consists? of|composed of)\W*$",
+        r"\b(?:made (?:up |\w+ly )?(?:of|from)|consist\w*|compos\w+|component|ingredients?|contains?)\b",
+    ),
+    "method": (
+        r"^how (?:to|(?:do|can|should|would) (?:i|you|we|one))\b",
+        r"\b(?:[Uu]se|you can|can be|[Ee]xample)\b|^To [a-z]|:$",
+    ),
+}
+# A stemmer cannot tell that "who wrote it?" is answered by "it was written by".
+_FORMS = """begin began begun,born birth,break broke broken,bring brought,build built,buy bought,\
+catch caught,choose chose chosen,come came,die death dead,draw drew drawn,eat ate eaten,\
+fall fell fallen,feed fed,fight fought,fly flew flown,freeze froze frozen,grow grew grown,\
+hold held,keep kept,know knew known,lead led,lose lost,make made,mean meant,meet met,pay paid,\
+rise rose risen,run ran,say said,see saw seen,sell sold,send sent,shoot shot,sing sang sung,\
+sink sank sunk,sleep slept,speak spoke spoken,take took taken,teach taught,think thought,\
+win won,write wrote written,child children,mouse mice,tooth teeth,foot feet,woman women"""
+
+# People ask in everyday words, and pages answer in formal ones.
+_ASKED_AS = {
+    "how fast": "speed", "how tall": "height", "how high": "height", "how far": "distance",
+    "how long is": "length", "how old": "age", "how deep": "depth", "how hot": "temperature",
+    "how cold": "temperature", "how heavy": "weigh", "how big": "size", "how large": "size",
+    "how wide": "width", "die out": "extinct", "died out": "extinct", "get rid of": "remove",
+    "delete": "remove", "biggest": "largest", "tallest": "highest", "begin": "start",
+}  # fmt: skip
+# These say what is asked about the subject, and an answer seldom repeats them.
+_FRAME = (
+    r"(?i)\b(?:stand for|(?:mean|work)(?=\W*$)|differences? between|(?:best )?way to"
+    r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened)|(?:kinds?|sorts?) of)\b"
+)
+
+
+def is_question(text: str) -> bool:
+    words = text.split()
+    asks = len(words) > 2 and re.match(_ASKING, " ".join(words))
+    return bool(asks) or text.rstrip().endswith(("?", "？", "؟"))
+
+
+def kind_of(question: str) -> str:
+    """The kind of answer that is asked for, or ""."""
+    kinds = ("method", *_KINDS) if is_question(question) else ()
+    return next((kind for kind in kinds if re.search(_KINDS[kind][0], question.lower())), "")
+
+
+def shows_kind(sentence: str, kind: str) -> bool:
+    return bool(kind and re.search(_KINDS[kind][1], sentence))
+
+
+def bare(question: str) -> str:
+    """Without the words that are only the manner of asking."""
+    from stair.text.chatter import subject_of
+
+    rest = re.sub(_FRAME, "", subject_of(question))
+    return rest if analyser().terms(rest) else question
+
+
+def formal_words(question: str) -> dict[str, str]:
+    """For each everyday phrase in it, the word that a page would use."""
+    spaced = f" {question.lower().rstrip('?')} "
+    return {asked: word for asked, word in _ASKED_AS.items() if f" {asked} " in spaced}
+
+
+@cache
+def irregular_forms() -> dict[str, tuple[str, ...]]:
+    groups = (tuple(analyser().all_terms(forms)) for forms in _FORMS.split(","))
+    return {term: group for group in groups for term in group}

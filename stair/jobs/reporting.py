@@ -1,14 +1,10 @@
 """From a book to its file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
-from stair.jobs import books
-from stair.jobs.searching import Searches
-from stair.jobs.topics import find_topic, topic_for_file
-from stair.model import Listener, Ranked
+from stair.model import Listener
 from stair.model.book import Book, Quote
 from stair.options import ReportOptions
 from stair.processes import Pool
@@ -22,7 +18,6 @@ from stair.report.model import (
     ReportedPassage,
 )
 from stair.report.write.formats import format_of, ready_to_write
-from stair.settings import Settings
 from stair.store.record import Record
 from stair.text.addresses import public_text
 
@@ -51,11 +46,13 @@ def write_book(
 
 def _articles(book: Book, edition: Edition) -> tuple[ReportedArticle, ...]:
     """Under their stored addresses, by which the other commands know them."""
+    chosen = {one.page.url for one in book.articles}  # and not those that only give an opinion
     groups = {one: chapter.label for chapter in edition.chapters for one in chapter.articles}
     unlabelled = edition.say("other_pages") if edition.has_chapters else edition.topic
     return tuple(
         ReportedArticle(source.page.url, one.title, groups.get(one, unlabelled), one.words)
         for source, one in zip(sources_of(book), edition.articles, strict=True)
+        if source.page.url in chosen
     )
 
 
@@ -65,37 +62,3 @@ def _opinions(side: Sequence[Quote]) -> tuple[ReportedOpinion, ...]:
 
 def _text(quote: Quote) -> str:
     return public_text(quote.document.text)
-
-
-@dataclass(frozen=True)
-class Printer:
-    path: Path
-    options: ReportOptions
-    record: Record
-    settings: Settings
-    listener: Listener
-    pool: Pool | None = None
-
-    def topic(self, name: str | None) -> Report:
-        record = self.record
-        topic = (
-            topic_for_file(record, self.path, self.listener)
-            if name is None
-            else find_topic(record, name)
-        )
-        return self._write(books.topic_book(record, topic, self.options, self.settings))
-
-    def search(self, searches: Searches, query: str, topic: str | None) -> Report:
-        rest = self.options, self.settings, self.listener
-        return self._write(books.search_book(self.record, searches, query, topic, *rest))
-
-    def ranking(
-        self, subject: str, ranked: Sequence[Ranked], considered: int, pinned: Collection[str] = ()
-    ) -> Report:
-        rest = self.options, self.record, self.settings
-        return self._write(
-            books.book_of(subject, ranked, *rest, considered=considered, pinned=pinned)
-        )
-
-    def _write(self, book: Book) -> Report:
-        return write_book(self.path, book, self.options, self.record, self.listener, self.pool)

@@ -52,6 +52,10 @@ def element(name: str, content: str | None, attributes: Attributes | None = None
     return f"{start}/>" if content is None else f"{start}>{content}</{name}>"
 
 
+def with_class(attributes: Attributes, name: str) -> Attributes:
+    return {**attributes, "class": f"{attributes.get('class', '')} {name}".strip()}
+
+
 class HtmlWriter:
     """`HtmlWriter().write(document)` gives a fragment. Override the hooks to adapt it."""
 
@@ -75,6 +79,13 @@ class HtmlWriter:
     def ids(self, block: Block) -> Sequence[str]:
         """The ids that lead to a block."""
         return block.anchors
+
+    def attributes(self, block: Block) -> Attributes:
+        """Those of a block's element, besides its id and direction."""
+        return {}
+
+    def code(self, markup: str, attributes: Attributes) -> str:
+        return element("pre", element("code", markup), attributes)
 
     def formula(self, mathml: str, text: str, display: bool) -> str:
         return safe_mathml(mathml, display) or element("code", _text(text))
@@ -107,7 +118,7 @@ class HtmlWriter:
 
     def _identify(self, block: Block) -> tuple[dict[str, object], str]:
         """A block's own attributes, and empty elements for any further ids."""
-        attributes: dict[str, object] = {}
+        attributes = dict(self.attributes(block))
         names = [name for name in dict.fromkeys(self.ids(block)) if name not in self._ids]
         self._ids.update(names)
         if names:
@@ -117,30 +128,30 @@ class HtmlWriter:
             attributes["dir"] = own
         return attributes, "".join(element("span", "", {"id": name}) for name in names)
 
-    def _block(self, block: Block, attributes: dict[str, object]) -> str:
+    def _block(self, block: Block, attributes: Attributes) -> str:
         match block.kind:
             case "heading":
                 level = min(block.number + self._shift, 6)
                 return element(f"h{level}", self.inline(block), attributes)
             case "code":
-                return element("pre", element("code", _text(block.text)), attributes)
+                return self.code(_text(block.text), attributes)
             case "table":
                 return self.table(block, attributes)
             case "figure":
                 return self._figure(block, attributes)
             case "formula":
                 formula = self.formula(block.source, block.text, True)
-                return element("div", formula, attributes | {"class": "formula"})
+                return element("div", formula, with_class(attributes, "formula"))
             case "note":
                 number = next(filter(None, map(self._notes.get, block.anchors)), "")
                 label = f"<sup>{number}</sup> " if number else ""
-                return element("p", label + self.inline(block), attributes | {"class": "note"})
+                return element("p", label + self.inline(block), with_class(attributes, "note"))
             case "cut":
-                return element("p", CUT_MARK, attributes | {"class": "cut gap"})
+                return element("p", CUT_MARK, with_class(attributes, "cut gap"))
         content = self.inline(block)
         return content and element("p", content, attributes)
 
-    def _figure(self, block: Block, attributes: dict[str, object]) -> str:
+    def _figure(self, block: Block, attributes: Attributes) -> str:
         if not (picture := self.image(block.source)):
             return self.missing(block)
         caption = element("figcaption", self.inline(block)) if block.text else ""

@@ -12,7 +12,7 @@ from stair.report.layout.edition import Article
 from stair.report.layout.formulas import Drawn, draw_all, formulas_in
 from stair.report.layout.papers import SHEETS
 from stair.report.layout.pictures import name_of, width_of
-from stair.report.markup import Attributes, HtmlWriter, element
+from stair.report.markup import Attributes, HtmlWriter, element, with_class
 from stair.text.addresses import public_link
 
 # A table within these is kept on one page.
@@ -21,18 +21,6 @@ SHORT_TEXT = 800
 # WeasyPrint's time for a block grows with the square of its length, so a longer one is split.
 MAX_BLOCK = 30_000
 STRETCH = re.compile(r".{1,9999}\Z|.{1,9999}\n|.{1,9999} |.{1,2000}", re.DOTALL)
-
-
-def write_markup(job: Job, *, paged: bool) -> None:
-    """Give the edition its markup and images. On a `paged` medium, tables cannot scroll."""
-    book = job.book
-    documents = (one.document for one in (*book.articles, *book.quotes))
-    drawn = draw_all((mathml for one in documents for mathml, _ in formulas_in(one)), job.pool)
-    for article in book.articles:
-        writer = ArticleWriter(job, article, drawn, paged)
-        article.chunks = writer.chunks(in_stretches(article.document))
-    for quote in book.quotes:
-        quote.markup = Markup(QuoteWriter(job, quote.article, drawn, paged).write(quote.document))
 
 
 def in_stretches(document: Document) -> Document:
@@ -51,11 +39,10 @@ def _stretches(block: Block) -> Iterator[Block]:
 class ArticleWriter(HtmlWriter):
     top_heading = 3  # under the chapter's and the article's
 
-    def __init__(self, job: Job, article: Article, drawn: dict[str, Drawn], paged: bool) -> None:
+    def __init__(self, job: Job, article: Article, drawn: dict[str, Drawn]) -> None:
         self._job = job
         self._article = article
         self._drawn = drawn
-        self._paged = paged
 
     def link(self, url: str) -> Attributes | None:
         if place := self._job.links.jump(url, self._article):
@@ -78,13 +65,11 @@ class ArticleWriter(HtmlWriter):
         return element("img", None, source)
 
     def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
-        if not self._paged:
-            return element("div", super().table(block, {}), {**attributes, "class": "scrolls"})
         is_short = len(block.rows) <= SHORT_ROWS and len(block.text) <= SHORT_TEXT
         html = ""
         for band, widths, size in tables.fit(block, SHEETS[self._job.book.options.paper].measure):
             own = {name: value for name, value in attributes.items() if name != "id" or not html}
-            own["class"] = " ".join(["short"] * is_short + ["fixed"] * bool(widths))
+            own = dict(with_class(own, " ".join(["short"] * is_short + ["fixed"] * bool(widths))))
             if widths:
                 own["style"] = f"font-size:{size:.2f}rem"
             shares = "".join(element("col", None, {"style": f"width:{one:.1%}"}) for one in widths)
@@ -96,13 +81,24 @@ class ArticleWriter(HtmlWriter):
         return name
 
 
-class QuoteWriter(ArticleWriter):
-    """A quotation's only link is to its source, and the ids belong to its place in the article."""
+def write_markup(job: Job, writer: type[ArticleWriter] = ArticleWriter) -> None:
+    """Give the edition its markup and images."""
+    book = job.book
+    documents = (one.document for one in (*book.articles, *book.quotes))
+    drawn = draw_all((mathml for one in documents for mathml, _ in formulas_in(one)), job.pool)
+    for article in book.articles:
+        article.chunks = writer(job, article, drawn).chunks(in_stretches(article.document))
+    for quote in book.quotes:
+        quote.markup = Markup(writer(job, quote.article, drawn).write(_bare(quote.document)))
 
-    top_heading = 4
 
-    def link(self, url: str) -> None:
-        return None
-
-    def ids(self, block: Block) -> Sequence[str]:
-        return ()
+def _bare(quotation: Document) -> Document:
+    """Its only link is to its source, and its anchors belong to its place in the article."""
+    return Document(
+        tuple(
+            block._replace(
+                anchors=(), spans=tuple(one for one in block.spans if one.mark != "link")
+            )
+            for block in in_stretches(quotation).blocks
+        )
+    )

@@ -96,7 +96,8 @@ def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Arti
         if (printed := [articles[one.page.url] for one in chapter.articles if one.document.blocks])
     ]
     has_chapters = any(label for label, _ in groups)
-    unlabelled = say("other_pages") if has_chapters else topic
+    # A first chapter with no label holds the subject's own page.
+    first, later = (say("introduction"), say("other_pages")) if has_chapters else (topic, topic)
     return Edition(
         topic=topic,
         date=date.today().isoformat(),
@@ -105,7 +106,7 @@ def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Arti
         say=say,
         articles=list(articles.values()),
         chapters=[
-            Chapter(number, label or unlabelled, printed)
+            Chapter(number, label or (first if number == 1 else later), printed)
             for number, (label, printed) in enumerate(groups, 1)
         ],
         has_chapters=has_chapters,

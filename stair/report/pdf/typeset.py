@@ -22,6 +22,10 @@ LAST_SPACE = re.compile(r"(?<=[^\s>])\s+(?=</(?:p|li|d[dt]|t[dh]|h\d|figcaption)
 SPACE_BEFORE_ELEMENT = re.compile(r"(?<=[^\s>])\s+(?=<(?:a|b|i|em|strong|code|span|img)\b)")
 
 
+# For each line in a known language it looks for a dictionary, which only hyphenation needs.
+ENGLISH = re.compile(r'(<(?:html|article|div)\b[^<>]*) lang="en"')
+
+
 class Bound(NamedTuple):
     pdf: bytes
     pages: int
@@ -69,6 +73,7 @@ def _lay_out(html: str, images: Mapping[str, Image]) -> Any:
 
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     html = SPACE_BEFORE_ELEMENT.sub("\\g<0>\u200b", LAST_SPACE.sub("", html))
+    html = ENGLISH.sub(r"\1", html) if "hyphens" not in html else html
     source = HTML(string=html, base_url=BASE, url_fetcher=StoredOnly(allowed_protocols={"data"}))
     return source.render(font_config=_fonts(), presentational_hints=True)
 

@@ -17,7 +17,7 @@ PACKAGE = "book/package.opf"
 
 
 def write(path: Path, job: Job) -> None:
-    write_markup(job, paged=True)
+    write_markup(job)
     with replacing(path) as draft:
         draft.write_bytes(_archive(job.book))
 

@@ -5,9 +5,11 @@ from base64 import b64encode
 from pathlib import Path
 
 from stair.files import replacing
-from stair.report.layout.articles import write_markup
+from stair.model import Block
+from stair.report.layout.articles import ArticleWriter, write_markup
 from stair.report.layout.compose import Job
 from stair.report.layout.templating import render_book
+from stair.report.markup import Attributes, HtmlWriter, element
 
 IMAGE = re.compile(r'(<img src=")(images/[\w.]+)')
 GENERATOR = b'<meta name="generator" content="stair">'
@@ -17,13 +19,19 @@ STYLE = b"<style>/* The type, in every format."
 HEAD = 100_000  # bytes
 
 
+class _ScreenWriter(ArticleWriter):
+    def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
+        """A wide one scrolls, and so needs no fitting."""
+        return element("div", HtmlWriter.table(self, block, attributes), {"class": "scrolls"})
+
+
 def write(path: Path, job: Job) -> None:
     def embed(match: re.Match[str]) -> str:
         if not (image := job.book.images.get(match[2])):
             return match[0]
         return f"{match[1]}data:{image.media_type};base64,{b64encode(image.data).decode()}"
 
-    write_markup(job, paged=False)
+    write_markup(job, _ScreenWriter)
     html = IMAGE.sub(embed, render_book(job.book, "html"))
     with replacing(path) as draft:
         draft.write_bytes(html.encode() + SIGNATURE)

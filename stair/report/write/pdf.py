@@ -7,13 +7,14 @@ from stair.model import Notice
 from stair.report.layout.articles import write_markup
 from stair.report.layout.compose import Job
 from stair.report.pdf.fonts import missing_fonts
+from stair.report.pdf.markup import PdfWriter
 from stair.report.pdf.typeset import CREATOR
 
 
 def write(path: Path, job: Job) -> int:
     from stair.report.pdf.pieces import set_book
 
-    write_markup(job, paged=True)
+    write_markup(job, PdfWriter)
     bound = set_book(job)
     for text in missing_fonts(bound.unprinted):
         job.listener(Notice(text))

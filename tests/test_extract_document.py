@@ -45,9 +45,8 @@ def test_one_break_ends_a_line_and_two_a_paragraph():
 
 
 def test_marks_lie_over_their_words_whatever_the_white_space():
-    [block] = blocks(
-        "<p>\n  Upon all <a href='../c#d'> the <b>wet\n  rock</b> </a>, <i>a<br>b</i> lie. Go."
-    )
+    link = "<a href='../c#d'> the <b>wet\n  rock</b> </a>"
+    [block] = blocks(f"<p>\n  Upon all {link}, <i>a<br>b</i> lie. Go.")
     assert block.text == "Upon all the wet rock , a\nb lie. Go."
     assert marks(block) == [
         ("link", "the wet rock", f"{SITE}/c#d"),
@@ -114,7 +113,7 @@ def test_a_signature_is_a_term_in_code():
 @pytest.mark.parametrize(
     "html",
     [
-        "<div class='admonition warning'><p class='admonition-title'>Warning</p><p>Rocks slip.</div>",
+        "<div class='admonition warning'><p class=admonition-title>Warning</p><p>Rocks slip.</div>",
         "<div class='warning'><h3 class='title'>Warning</h3><p>Rocks slip.</p></div>",
         "<blockquote><h2>Warning</h2><p>Rocks slip.</p></blockquote>",
     ],
@@ -260,6 +259,12 @@ def test_a_caption_belongs_to_its_picture(html):
 def test_a_caption_without_its_picture_goes():
     doubled = "<p>The pier at low water, 1907 The pier at low water, 1907</p>"
     assert blocks(f"<div class='caption'>Of a video</div>{doubled}") == []
+
+
+def test_a_name_that_is_doubled_in_a_list_is_kept_once():
+    names = [f"Rubber boots with a felt lining, size {size}" for size in range(4)]
+    page = read("".join(f"<div>{name} {name}</div>" for name in names)).page
+    assert page.text.split("\n") == names
 
 
 def test_words_named_as_a_caption_stay_in_their_sentence():

@@ -118,10 +118,12 @@ def test_html_in_markdown_is_still_html():
 @pytest.mark.parametrize(
     "front",
     [
-        "---\ntitle: Tides: a guide\n\ntags: [shore, 'sea life']\nauthor: Ada\ndate: 2024-03-09\n---",
+        "---\ntitle: Tides: a guide\n\ntags: [shore, 'sea life']\n"
+        "author: Ada\ndate: 2024-03-09\n---",
         '\ufeff---\n\n# Kept by hand\ntitle: "Tides: a guide"\ntags:\n  - shore\n\n  - sea life\n'
         "authors:\n- name: Ada\nlast-edit: never\ndate: 2024-03-09T08:00\n...",
-        "--- \ntitle: >\n  Tides:\n  a guide\nTags: shore, sea life\nauthor: Ada\ndate: 2024-03-09\n--- ",
+        "--- \ntitle: >\n  Tides:\n  a guide\nTags: shore, sea life\n"
+        "author: Ada\ndate: 2024-03-09\n--- ",
         '+++\ntitle = "Tides: a guide"\ntags = [\n "shore",\n "sea life",\n]\nauthor = "Ada"\n'
         "date = 2024-03-09\n[extra]\nx = 1\n+++",
     ],

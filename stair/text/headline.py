@@ -10,7 +10,8 @@ from stair.model import Page
 MAX_TITLE = 300
 
 _URL = re.compile(r"(?:[\w+.-]+://)?([^/?#]*)([^?#]*)")
-_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«/]+|::)\s|\s?[|｜]+\s?|: |\s?_(?=[\u3040-\u9fff]))")
+_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«/]+|::)\s|\s?[|｜]+\s?|\s?_(?=[\u3040-\u9fff]))")
+_SEPARATOR_OR_COLON = re.compile(f"{_SEPARATOR.pattern[:-1]}|: )")
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Part|Appendix) \w+|\d+|[A-Z\d]\d*(?:\.\d+)+)\. ")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _HIGHLIGHT = re.compile(r"</?(?:b|em|strong|mark|span)\b[^<>]{0,80}>")
@@ -30,13 +31,13 @@ def unmarked(text: str) -> str:
     return html.unescape(html.unescape(_HIGHLIGHT.sub("", text)))
 
 
-def split_title(title: str) -> list[str]:
-    """Its parts, with the separator between each two."""
-    return _SEPARATOR.split(title)
+def split_title(title: str, *, at_colons: bool = False) -> list[str]:
+    """Its parts, with the separator between each two. A colon mostly leads to a subtitle."""
+    return (_SEPARATOR_OR_COLON if at_colons else _SEPARATOR).split(title)
 
 
-def title_parts(title: str) -> list[str]:
-    return split_title(title)[::2]
+def title_parts(title: str, *, at_colons: bool = False) -> list[str]:
+    return split_title(title, at_colons=at_colons)[::2]
 
 
 def without_site(title: str, names: set[str]) -> str:
@@ -52,7 +53,9 @@ def without_site(title: str, names: set[str]) -> str:
 
 def headlines(pages: Sequence[Page]) -> list[str]:
     """Each title, less an end that spells its host, or that ends other titles on that host."""
-    titles = [tuple(split_title(unmarked(page.title[:MAX_TITLE]))) for page in pages]
+    titles = [
+        tuple(split_title(unmarked(page.title[:MAX_TITLE]), at_colons=True)) for page in pages
+    ]
     hosts = [split_url(page.url)[0] for page in pages]
     endings = Counter((host, parts[-1]) for host, parts in set(zip(hosts, titles, strict=True)))
     found = []

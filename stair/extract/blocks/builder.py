@@ -178,9 +178,9 @@ def _item_numbers(boxes: list[Box]) -> dict[Box, int]:
     for item in (box for box in boxes if box.tag == "li"):
         around = islice(item.lineage(), 3)
         if items := next((box for box in around if box.tag == "ol"), None):
-            given = item.element.get("value") or (items not in last and items.element.get("start"))
-            is_given = given and re.fullmatch(r"\d{1,9}", given)
-            numbers[item] = last[items] = int(given) if is_given else last.get(items, 0) + 1
+            start = "" if items in last else items.element.get("start", "")
+            given = re.fullmatch(r"\d{1,9}", item.element.get("value", start))
+            numbers[item] = last[items] = int(given[0]) if given else last.get(items, 0) + 1
     return numbers
 
 

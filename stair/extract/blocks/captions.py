@@ -1,6 +1,7 @@
 """Captions that a page sets as plain paragraphs, known by their words and their place."""
 
 import re
+from collections.abc import Iterator
 
 from stair.extract.blocks.tables import with_caption
 from stair.model import Block
@@ -16,9 +17,7 @@ _OF_FIGURE = re.compile(rf"(?:Figure|Fig\.?|Figura|Abbildung|Abb\.|Рис\.|[图
 def attach_captions(blocks: list[Block], titles: set[str]) -> list[Block]:
     """`titles` are the texts that the markup itself calls captions."""
     done: list[Block] = []
-    for block in blocks:
-        if block.kind == "paragraph" and _is_doubled(block.text):
-            continue
+    for block in _without_doubles(blocks):
         last = done[-1] if done else block
         if last.kind != block.kind and (
             both := _pair(last, block, titles) or _pair(block, last, titles)
@@ -44,9 +43,27 @@ def _pair(caption: Block, block: Block, titles: set[str]) -> Block | None:
     return None
 
 
-def _is_doubled(text: str) -> bool:
-    """Where a picture is lost, its alternative text and its caption are left, and say the same."""
-    half = len(text) // 2
-    if half < MIN_DOUBLED or text[half] != " " or text[:half] != text[half + 1 :]:
+def _without_doubles(blocks: list[Block]) -> Iterator[Block]:
+    """Where a picture is lost, its alternative text and its caption are left, and say the same.
+
+    Amid prose that is a caption and goes. Elsewhere, as in a shop's list, it is said once.
+    """
+    for at, block in enumerate(blocks):
+        if not _is_doubled(block):
+            yield block
+        elif not any(
+            one.is_prose and not _is_doubled(one) for one in blocks[max(at - 2, 0) : at + 3]
+        ):
+            yield block.part(0, len(block.text) // 2)
+
+
+def _is_doubled(block: Block) -> bool:
+    half = len(text := block.text) // 2
+    if (
+        block.kind != "paragraph"
+        or half < MIN_DOUBLED
+        or text[half] != " "
+        or text[:half] != text[half + 1 :]
+    ):
         return False
     return text.find(text[:MIN_DOUBLED], 1) > half  # and not a refrain, said more often still

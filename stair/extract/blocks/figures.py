@@ -53,8 +53,8 @@ def find_figures(page: ParsedPage, kept: set[Line]) -> tuple[list[Figure], list[
     others = []
     for caption, lines in _lines_by_caption(page, captions).items():
         holders = (last_in.get(box) for box in islice(caption.lineage(), MAX_DISTANCE))
-        if figure := before.get(lines[0].at) or next(filter(None, holders), None):
-            figure.caption.extend(lines)
+        if owner := before.get(lines[0].at) or next(filter(None, holders), None):
+            owner.caption.extend(lines)
         elif caption.tag == "figcaption" and caption.parent in with_text:
             others += lines
     return figures, others

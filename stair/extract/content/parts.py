@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from stair.extract.content.prose import Prose
+from stair.extract.content.prose import FULL_LINE, Prose
 from stair.extract.content.trimming import SENTENCE_ENDS
-from stair.extract.html.dom import HEADINGS
+from stair.extract.html.dom import CELLS, HEADINGS
 from stair.extract.html.hints import Hint, hint_in_discussion
 from stair.extract.html.layout import Box, Layout, Line
 from stair.extract.metadata.declared import Metadata
@@ -45,12 +45,27 @@ def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: st
     return list(parts)
 
 
-def is_own(line: Line) -> bool:
-    """Whether a line of a part is its text, and not a name, a count of votes or a link."""
-    if line.box.tag == "li":
+def with_parts(kept: list[Line], lines: list[Line], parts: list[Box], layout: Layout) -> list[Line]:
+    """The trimmed lines with the text of the parts, but without their names, votes and links."""
+    inside = layout.lines_in(parts).intersection(lines)
+    texts = set(filter(_is_text, inside))
+    # A short reply is marked up as the long ones are.
+    styles = {(line.box.tag, line.box.names) for line in texts if line.box.names}
+    labels = {
+        line
+        for line in inside - texts
+        if line.box.tag not in HEADINGS | CELLS and (line.box.tag, line.box.names) not in styles
+    }
+    # Without prose, the parts are lists such as ingredients, whatever their tags.
+    wanted = {*kept, *texts} - labels if texts else {*kept, *inside}
+    return [line for line in lines if line in wanted]
+
+
+def _is_text(line: Line) -> bool:
+    if line.box.tag == "li" or _INGREDIENTS.fullmatch(line.text):
         return True
-    is_text = line.box.tag in ("p", "pre") or line.text.endswith(SENTENCE_ENDS)
-    return not line.is_link and (is_text or _INGREDIENTS.fullmatch(line.text) is not None)
+    is_prose = line.prose >= FULL_LINE or line.text.endswith(SENTENCE_ENDS) or line.after_break
+    return not line.is_link and (is_prose or line.box.tag in ("math", "p", "pre"))
 
 
 def _is_discussion(core: Box, comments: list[Box], prose: Prose, about: Metadata, url: str) -> bool:

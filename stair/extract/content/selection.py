@@ -11,10 +11,10 @@ from functools import cached_property
 
 from stair.extract.content.narrowing import narrow
 from stair.extract.content.noise import quiet_boxes, without
-from stair.extract.content.parts import find_parts, is_own
+from stair.extract.content.parts import find_parts, with_parts
 from stair.extract.content.prose import Prose
 from stair.extract.content.trimming import trim
-from stair.extract.html.dom import HEADINGS, Element
+from stair.extract.html.dom import Element
 from stair.extract.html.hints import Hint
 from stair.extract.html.layout import Box, Layout, Line
 from stair.extract.metadata.declared import Metadata
@@ -68,11 +68,10 @@ def find_content(
         return Content(root, boxes, lines)
     teasers = layout.lines_in(prose.teasers).intersection(lines)
     is_listing = _size(teasers) >= HUB_SHARE * size
-    kept = set(trim(lines, set() if is_listing else teasers, layout, url))
-    in_parts = layout.lines_in(parts)
-    kept -= {line for line in in_parts if line.is_link and line.box.tag not in HEADINGS}
-    kept.update(filter(is_own, in_parts))
-    return Content(root, boxes, [line for line in lines if line in kept], is_listing and not parts)
+    kept = trim(lines, set() if is_listing else teasers, layout, url)
+    if parts:
+        return Content(root, boxes, with_parts(kept, lines, parts, layout))
+    return Content(root, boxes, kept, is_listing)
 
 
 def _around(boxes: list[Box]) -> Box:

@@ -22,6 +22,7 @@ FORMATS = (
     Format("markdown", ("text/markdown", "text/x-markdown"), (".md", ".markdown")),
     Format("plain", ("text/plain",), (".txt", ".text", ".rst")),
     Format("pdf", ("application/pdf", "application/x-pdf"), (".pdf",)),
+    Format("jats", ("application/jats+xml",), (".nxml",)),
     Format("feed", (*FEED_TYPES, "application/feed+json", "application/xml", "text/xml")),
 )
 # Servers say these when they do not know.
@@ -29,6 +30,7 @@ UNTYPED = frozenset({"", "application/octet-stream", "binary/octet-stream"})
 
 _BY_MEDIA_TYPE = {name: one for one in FORMATS for name in one.media_types}
 _FEED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]")
+_JATS = re.compile(rb"\s*(?:<[?!][^>]*>\s*)*<article[\s>]")
 
 
 def media_type_of(name: str) -> str:
@@ -42,6 +44,8 @@ def format_of(url: str, body: Body) -> Format:
     start = body.data[:1_000]
     if start.startswith(b"%PDF-"):
         media_type = "application/pdf"
+    elif media_type.endswith("/xml") and _JATS.match(start):
+        media_type = "application/jats+xml"
     elif _FEED.match(start) or (media_type.endswith("json") and b"jsonfeed.org" in start):
         media_type = FEED_TYPES[0]
     elif media_type in UNTYPED | {"text/plain"} and media_type_of(url) == "text/markdown":

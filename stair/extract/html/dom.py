@@ -28,8 +28,8 @@ class Tree:
     """A page's elements. Those that are sought by their tag are all found in one pass."""
 
     SOUGHT = (
-        "area", "base", "body", "button", "frame", "iframe", "img", "input", "label", "link", "math",
-        "meta", "noscript", "ruby", "script", "template", "time",
+        "area", "base", "body", "button", "frame", "iframe", "img", "input", "label", "link",
+        "math", "meta", "noscript", "ruby", "script", "template", "time",
     )  # fmt: skip
 
     def __init__(self, root: Element) -> None:

@@ -125,7 +125,7 @@ def _hint_of_attributes(element: Element, tag: str, attributes: dict[str, str], 
 def hint_in_discussion(element: Element) -> Hint:
     """That of a box named as a comment, on a page where comments are the content."""
     names = f"{element.get('class', '')} {element.get('id', '')}"[:MAX_NAMES]
-    if re.search(r"form|respond|head\b|header|action|control", names, re.IGNORECASE):
+    if re.search(r"form|respond|head\b|header|action|control|link", names, re.IGNORECASE):
         return Hint.CLUTTER
     hint = _hint_of_names(re.sub(r"(?i)comments?|replies", "", names), str(element.tag))
     return Hint.PART if hint in (Hint.NONE, Hint.ARTICLE) else hint
@@ -166,7 +166,8 @@ def _is_banner(header: Element) -> bool:
 @lru_cache(maxsize=MAX_REMEMBERED)
 def _hint_of_names(names: str, tag: str) -> Hint:
     found = [hint for name in names.split() for hint in _hints_in(name)]
-    return next(filter(found.__contains__, BY_NAME)) if found else BY_TAG.get(tag, Hint.NONE)
+    hint = next(filter(found.__contains__, BY_NAME), own := BY_TAG.get(tag, Hint.NONE))
+    return own if (hint, own) == (Hint.PART, Hint.CLUTTER) else hint  # such as a form to answer in
 
 
 @lru_cache(maxsize=MAX_REMEMBERED)

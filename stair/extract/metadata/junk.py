@@ -78,8 +78,9 @@ WALLS = (
         r"|wartungsarbeiten|(?:site )?en maintenance|(?:sitio )?en mantenimiento"
         r"|технические работы|(?:网站|系统)维护中|メンテナンス中",
         sentence=r"(?:(?:(?:this|the|our) (?:web ?)?(?:site|page|service|server|shop|store|wiki"
-        r"|forum)|\S+\.\w{2,6}) is|we(?: are|.re)|briefly) (?:\w+ly |now )?(?:(?:down|closed|offline"
-        r"|unavailable)(?: for| due to| while| at the| right|\W*$|\.)|under(?:going)? (?:\w+ )?"
+        r"|forum)|\S+\.\w{2,6}) is|we(?: are|.re)|briefly) (?:\w+ly |now )?(?:(?:down|closed"
+        r"|offline|unavailable)(?: for| due to| while| at the| right|\W*$|\.)"
+        r"|under(?:going)? (?:\w+ )?"
         r"(?:maintenance|construction)|(?:performing|doing|carrying out) (?:\w+ ){,2}maintenance)"
         r"|(?:\w+ly )?down for (?:\w+ )?maintenance"
         r"|we(?:.ll| will| should| expect to) be back (?:online|up|soon|shortly)",
@@ -106,8 +107,8 @@ WALLS = (
         r"(?:for sale|parked|expired|suspended)|buy this domain|parked domain|account suspended"
         r"|welcome to nginx|apache2? \w+ default page|default web ?site page",
         sentence=r"(?:(?:this|the) (?:domain(?: name)?|web ?(?:site|page))(?: \S+\.\w+)?"
-        r"|\S+\.\w{2,12}) (?:is|may be|might be|has|has been|was) (?:\w+ly |now )?(?:(?:available )?"
-        r"for (?:sale|purchase)|parked|expired|registered (?:at|with|by))"
+        r"|\S+\.\w{2,12}) (?:is|may be|might be|has|has been|was) (?:\w+ly |now )?"
+        r"(?:(?:available )?for (?:sale|purchase)|parked|expired|registered (?:at|with|by))"
         r"|(?:buy|get|(?:in|en)quire about|make an offer on) this domain"
         r"|this (?:account|site|website) has been suspended",
     ),

@@ -1,5 +1,7 @@
 """A page's links, each with the words in it and around it."""
 
+from collections import defaultdict
+
 from stair.extract.blocks.figures import caption_boxes
 from stair.extract.html.layout import Anchor, Layout
 from stair.extract.html.parsed import ParsedPage
@@ -7,6 +9,7 @@ from stair.model import Link
 
 MAX_LINKS = 5_000
 MAX_ANCHOR = 200
+MAX_OTHER_ANCHORS = 20_000  # characters; an index names one page under many terms
 CONTEXT_WORDS = 8  # on each side of the anchor
 CONTEXT_REACH = 100  # characters, in which those words are sought
 
@@ -15,17 +18,24 @@ def read_links(page: ParsedPage, frames: tuple[str, ...]) -> tuple[Link, ...]:
     """Each address once. Links in the main content come first, so the limit spares them."""
     layout, body = page.layout, page.content.boxes | caption_boxes(page)
     links: dict[str, Link] = {}
-    done = {""}
+    done: dict[str, str | None] = {"": None}  # each href's address
+    texts: dict[str | None, dict[str, None]] = defaultdict(dict)
     for anchor in sorted(layout.anchors, key=lambda anchor: anchor.box not in body):
         href = anchor.href.partition("#")[0]
-        if href in done or "nofollow" in anchor.relations or len(links) == MAX_LINKS:
+        if href in done:
+            texts[done[href]][anchor.text[:MAX_ANCHOR]] = None
+            continue
+        if "nofollow" in anchor.relations or len(links) == MAX_LINKS:
             continue
         url = page.resolve.web(href)
         # A picture's link is often followed by one in words, which says more.
         if url and url != page.url and not (url in links and links[url].anchor):
             links[url] = Link(url, _label(anchor), _context(layout, anchor), anchor.box in body)
         if anchor.text:
-            done.add(href)
+            done[href] = url
+    for url in links.keys() & texts.keys():
+        others = "\n".join(text for text in texts[url] if text != links[url].anchor)
+        links[url] = links[url]._replace(other_anchors=others[:MAX_OTHER_ANCHORS])
     areas = (page.resolve.web(area.get("href", "")) for area in page.tree.all("area"))
     for url in (*frames, *areas):
         if url and url != page.url and len(links) < MAX_LINKS:

@@ -59,7 +59,7 @@ def _is_subject(heading: str, title: str) -> bool:
     cuts = range(1, len(parts) + 1, 2)
     runs = [parts[:cut] for cut in cuts]
     if 2 * len(heading) >= len(title):
-        runs += [parts[cut:] for cut in cuts]
+        runs += [parts[cut + 1 :] for cut in cuts]
     return bool(key) and any(squashed("".join(run)) == key for run in runs)
 
 

@@ -68,7 +68,7 @@ def _pick(srcset: str, shown: int) -> str:
     """The smallest candidate that is wide enough, or else the widest."""
     if not srcset or "data:" in srcset:
         return ""
-    widths = {
+    widths: dict[str, float] = {
         url: float(size or 1) * (1 if unit == "w" else shown)
         for url, size, unit in _CANDIDATE.findall(srcset.strip(", \n\t"))
     }

@@ -31,7 +31,7 @@ def label_tabs(tree: Tree, all_tabs: list[Element]) -> None:
     for tab in all_tabs[:MAX_PANELS]:
         around = islice(tab.iterancestors(), REACH)
         lists = (one for one in around if one.get("role") == "tablist" or one.tag == "ul")
-        rows[next(lists, tab.getparent())].append(tab)
+        rows[next(lists, next(tab.iterancestors(), tab))].append(tab)
     elements = tree.by_id() if rows else {}
     for row, tabs in rows.items():
         named = [_named_panel(tab, elements) for tab in tabs]

@@ -34,6 +34,7 @@ COMMANDS = {
     "profile": "profile",
     "digest": "digest",
     "serve": "serve",
+    "mcp": "mcp",
     "doctor": "doctor",
     "demo": "demo",
 }

@@ -178,7 +178,7 @@ class CrawlState:
         """The entries of a feed that the user gave are seeds, though not all need be fetched."""
         log.debug("Read %s: a feed of %d entries", Logged(download.url), len(entries))
         for url in download.addresses:
-            self.strategy.drop(url)
+            self.strategy.settle(url)
         self._note_success(download, reached=False)
         self.add_seeds(Seed(e.url, e.anchor, e.context, sources=(FEED,)) for e in entries)
 
@@ -284,7 +284,7 @@ class CrawlState:
         if page_id in self.pages:
             self.tagger.hand_over(page_id, download.addresses)
             for url in download.addresses:
-                self.strategy.drop(url)
+                self.strategy.settle(url)
 
     def _close(self, url: str) -> None:
         self.dead.add(url)

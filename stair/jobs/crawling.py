@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
-from typing import no_type_check
 
 from stair.crawl.images import Pictures
 from stair.crawl.result import CrawlResult
@@ -66,17 +65,3 @@ def _lacks_pictures(record: Record, topic_id: int) -> bool:
     members = sorted(record.topics.members(topic_id), key=lambda member: member.choice != "pin")
     pages = (record.pages.get(member.page_id) for member in members[:LIKELY_PRINTED])
     return any(url.startswith("http") for page in pages for url in page.document.images)
-
-
-@no_type_check
-def crawl_topic(name, options, articles, settings, listener, stop, pool):  # type: ignore
-    from stair.jobs.books import topic_book
-    from stair.options import ReportOptions
-    from stair.store.record import reading
-
-    def choose():  # type: ignore
-        with reading(settings.index) as record:
-            topic = record.topics.find(name)
-            return topic_book(record, topic, ReportOptions(articles), settings)
-
-    return crawl_and_illustrate(name, options, choose, settings, listener, stop, pool)[0]

@@ -98,11 +98,8 @@ class Focused(Frontier):
         reading = self._model.readings[number]
         score = self._page_scores(number)[0]
         relevance = self._relevance([score])[0]
-        self._sites.note(
-            visit, relevance, is_seed=not self.first.keys().isdisjoint([page.url, *visit.aliases])
-        )
-        if not visit.earlier:
-            self._stop.note(relevance, names_topic=reading.evidence.phrase > 0)
+        self._sites.note(visit, relevance, self._model.subject(page.language))
+        self._stop.note(relevance, reading.evidence.phrase > 0, visit.earlier)
         stuffing = 1 - reading.honesty
         self._follow(visit, number, DEEPER * min(visit.depth, DEEP) + STUFFED * stuffing)
         self._best = nlargest(BEST_PAGES, [*self._best, (score, page.text[:OPENING])])
@@ -142,9 +139,11 @@ class Focused(Frontier):
                 self._links.add_link(link, language, parent, odds)
             else:
                 self._links.add_neighbour(link.url, parent)
-        self._has_news |= parent == NO_PARENT or not self._sites.contents.isdisjoint(
-            [visit.page.url, *visit.aliases]
-        )
+        if self._sites.is_contents(visit):
+            for link in visit.links:
+                if link.url in wanted:
+                    self._links.add_entries(link, language)
+        self._has_news |= parent == NO_PARENT or self._sites.is_contents(visit)
         for url in self._sites.contents_among(visit, wanted):
             self.queue(url, CONTENTS)
 

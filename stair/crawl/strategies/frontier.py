@@ -50,7 +50,7 @@ class _Queue:
 
 
 class Frontier(ABC):
-    """Each URL that is taken must be answered, by `visit` or by `drop`."""
+    """Each URL that is taken must be answered, by `visit`, `drop` or `settle`."""
 
     def __init__(self, topic: str, options: CrawlOptions, language: str) -> None:
         self.topic, self.options, self.language = topic, options, language
@@ -64,6 +64,8 @@ class Frontier(ABC):
         self.traps = Traps()
         self.editions = Editions(topic, language)
         self._failed: set[str] = set()
+        # The editions that were passed over for one that may yet fail, with their priorities.
+        self._fallbacks: dict[str, dict[str, float]] = defaultdict(dict)
         self._urls: dict[str, _Queue] = defaultdict(_Queue)
         self._hosts = _Queue()
         self._changed: set[str] = set()  # hosts whose place in `_hosts` is out of date
@@ -112,6 +114,8 @@ class Frontier(ABC):
             better = "" if url in self.first else self.editions.better(url, self._is_alive)
             if better in self.closed:
                 self._refuse(url, OTHER_EDITION)
+                if better in self.in_flight:
+                    self._fallbacks[better][url] = self._urls[host].priorities[url]
                 self._unqueue(url)
             elif ready(better or url):
                 self.close(better or url)
@@ -126,8 +130,15 @@ class Frontier(ABC):
     def drop(self, url: str) -> None:
         """`url` gave no page, now or in an earlier run, and must not be offered again."""
         self._failed.add(url)
+        for other, priority in self._fallbacks.get(url, {}).items():
+            self.queue(other, priority)
+        self.settle(url)
+
+    def settle(self, url: str) -> None:
+        """`url` needs no more answer, as when it turns out to lead to a page that is known."""
         self.close(url)
         self.in_flight.discard(url)
+        self._fallbacks.pop(url, None)
 
     def topic_words(self) -> list[str]:
         """Words beyond the topic's own that the best pages share, for asking the sources again."""
@@ -144,8 +155,7 @@ class Frontier(ABC):
     def finish(self, visit: Visit) -> list[Link]:
         """Close a page under all its addresses, and give those of its links that may be queued."""
         for url in (visit.page.url, *visit.aliases):
-            self.close(url)
-            self.in_flight.discard(url)
+            self.settle(url)
         self.traps.note(visit.page)
         self.editions.note_page(visit.page)
         return [link for link in visit.links if self._admit(link, visit)]

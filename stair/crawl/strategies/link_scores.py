@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from collections import Counter
 from urllib.parse import unquote
 
 import numpy as np
@@ -10,7 +11,6 @@ import numpy as np
 from stair.model import Link, Page
 from stair.net.urls import origin_of
 from stair.relevance.rows import Floats, Rows, Vocabulary, logistic, sums
-from stair.relevance.subject import Subject
 from stair.relevance.topic_model import TopicModel
 
 # Log odds. First what a target's name says: the end of its address, and its first anchor.
@@ -23,7 +23,8 @@ DESCRIPTION_LIKE = 19.0
 DESCRIPTION_PAID = 4.1  # pages so described have turned out well
 IN_WORDNET = -1.1  # any description earns a little of those three by chance
 HOST_PAID = 3.0
-LISTED = 2.5  # between them, its other anchors hold the topic's words, as those of an index may
+LISTED = 10.0  # a site's contents or index list it under the topic's words
+ONE_ENTRY = 0.5  # the less this is, the nearer one entry comes to many
 # Then the mean of what each link to it says.
 PARENT = 1.9
 CONTEXT = 0.5
@@ -55,7 +56,7 @@ class LinkScores:
         # For each target:
         self._names, self._descriptions = Rows(), Rows()
         self._hosts, self._odds, self._guesses = array("i"), array("d"), array("d")
-        self._listed: dict[int, dict[str, float]] = {}  # the topic's words in its other anchors
+        self._listed: dict[int, dict[str, float]] = {}  # the topic's words in its entries
         # For each link, in the order of its page:
         self._contexts = Rows()
         self._parents, self._targets, self._link_odds = array("i"), array("i"), array("d")
@@ -97,10 +98,20 @@ class LinkScores:
         subject, target = self._model.subject(language), self.numbers[link.url]
         terms = subject.analyse(f"{link.anchor} {link.context}")
         odds += CONTEXT * subject.within(terms) + OUTSIDE_BODY * (not link.in_body)
-        if link.other_anchors:
-            self._add_anchors(target, f"{link.anchor}\n{link.other_anchors}", subject)
         self._add(parent, target, odds, terms)
         return 1 / (1 + math.exp(-self._odds[target] - odds))
+
+    def add_entries(self, link: Link, language: str) -> None:
+        """What a contents or index page lists for a known target. One may give each word."""
+        subject, target = self._model.subject(language), self.numbers[link.url]
+        entries = f"{link.anchor} {link.other_anchors} {link.context}".replace("_", " ")
+        counts = Counter(filter(subject.terms.__contains__, subject.analyse(entries)))
+        if counts:
+            listed = self._listed.setdefault(target, {})
+            self._odds[target] -= LISTED * subject.cover(listed)
+            for term, count in counts.items():
+                listed[term] = max(listed.get(term, 0), count / (count + ONE_ENTRY))
+            self._odds[target] += LISTED * subject.cover(listed)
 
     def add_neighbour(self, url: str, parent: int) -> None:
         """A link to a page that was fetched already tells of the links beside it."""
@@ -118,16 +129,6 @@ class LinkScores:
             + HOST_PAID * self._host_payoffs(surprise)
             + self._judge_links(relevance)
         )
-
-    def _add_anchors(self, target: int, anchors: str, subject: Subject) -> None:
-        terms = subject.analyse(anchors.replace("_", " "))
-        if not subject.terms.isdisjoint(terms):
-            found = self._listed.setdefault(target, {})
-            before = subject.cover(found)
-            for term in subject.terms.intersection(terms):
-                count = terms.count(term)
-                found[term] = max(found.get(term, 0), count / (count + 1))
-            self._odds[target] += LISTED * (subject.cover(found) ** 0.5 - before**0.5)
 
     def _judge_links(self, relevance: Floats) -> Floats:
         count, targets = len(self.numbers), np.array(self._targets)

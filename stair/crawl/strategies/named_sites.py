@@ -5,21 +5,26 @@ others. Each is owed some requests, and its contents and index pages come first 
 """
 
 import re
+from collections import Counter
 from collections.abc import Container, Mapping, Set
 from dataclasses import dataclass, field
 
 from stair.crawl.strategies.values import Visit
+from stair.model import Page
 from stair.net.urls import on_site, origin_of
 from stair.options import CrawlOptions
+from stair.relevance.subject import Subject
 
 FAIR_PAGES = 14  # for each site, within half of the budget
 MAX_CONTENTS = 5
 ON_TOPIC = 0.25  # the relevance of a page that makes a site's try worthwhile
+OFTEN = 3
 
 _FRONT_PAGE = re.compile(r"/(?:index\.\w+)?$")
 _CONTENTS = r"contents|toc|site[ _-]?map|docs|documentation|archives?|inhalt|sommaire|[ií]ndice"
-_CONTENTS_PATH = re.compile(rf"/(?:{_CONTENTS}|\w+index(?:-all)?)(?:\.\w+|/|/index\.\w+)?$")
-_CONTENTS_ANCHOR = re.compile(rf"(?:\w+ ){{,3}}(?:{_CONTENTS})|index", re.IGNORECASE)
+_INDEX_FILE = r"(?:gen|book|keyword_?|site|the)index(?:-all)?"
+_CONTENTS_PATH = re.compile(rf"/(?:{_CONTENTS}|{_INDEX_FILE})(?:\.\w+|/|/index\.\w+)?$")
+_CONTENTS_ANCHOR = re.compile(rf"(?i)(?:\w+ )?(?:table of )?(?:{_CONTENTS})|(?:general )?index")
 
 
 @dataclass
@@ -44,17 +49,27 @@ class NamedSites:
         if on_site(seed, self._options.sites):
             self.add(seed)
 
-    def note(self, visit: Visit, relevance: float, is_seed: bool) -> None:
-        url = visit.page.url
+    def note(self, visit: Visit, relevance: float, subject: Subject) -> None:
+        url, is_seed = visit.page.url, visit.depth == 0
         if is_seed and origin_of(url) not in self._sites:
             for alias in visit.aliases:  # the seed was redirected, as to https or www
                 if moved := self._sites.pop(origin_of(alias), None):
                     self._sites[origin_of(url)] = moved
-        if site := self._sites.get(origin_of(url)):
-            site.reached = True
-            if relevance >= ON_TOPIC and url not in self.contents:
-                site.has_given = True
-                site.seed_is_on_topic |= is_seed and not _FRONT_PAGE.search(url)
+        if not (site := self._sites.get(origin_of(url))):
+            return
+        site.reached = True
+        if self.is_contents(visit):
+            return
+        if is_seed and _FRONT_PAGE.search(url):
+            site.has_given |= relevance >= ON_TOPIC
+        elif relevance >= ON_TOPIC:
+            site.has_given = True
+            site.seed_is_on_topic |= is_seed
+        elif not site.has_given:
+            site.has_given = _dwells_on(visit.page, subject)
+
+    def is_contents(self, visit: Visit) -> bool:
+        return not self.contents.isdisjoint([visit.page.url, *visit.aliases])
 
     def renew(self, url: str, spent: Mapping[str, int]) -> None:
         """A sitemap has come, whose links are owed a try of their own."""
@@ -71,7 +86,7 @@ class NamedSites:
         """Choose the contents pages that a site's seed, or another such page, links to."""
         origin = origin_of(visit.page.url)
         site = self._sites.get(origin)
-        is_entrance = visit.depth == 0 or visit.page.url in self.contents
+        is_entrance = visit.depth == 0 or self.is_contents(visit)
         if not site or site.seed_is_on_topic or not is_entrance:
             return []
         found = [
@@ -100,3 +115,9 @@ class NamedSites:
     @property
     def _fair_pages(self) -> int:
         return min(FAIR_PAGES, self._options.pages // (2 * len(self._sites)))
+
+
+def _dwells_on(page: Page, subject: Subject) -> bool:
+    """A long page on a wider subject may have a section on this one, far from its opening."""
+    counts = Counter(subject.analyse(page.text))
+    return subject.within([term for term in subject.terms if counts[term] >= OFTEN]) > 0.5

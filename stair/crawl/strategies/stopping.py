@@ -32,11 +32,14 @@ class StopRule:
         is_narrow = self._relevance < RELEVANT * self._pages
         return self._pages >= LEAST_PAGES and is_narrow and self._since_gain >= PATIENCE
 
-    def note(self, relevance: float, names_topic: bool) -> None:
+    def note(self, relevance: float, names_topic: bool, earlier: bool) -> None:
+        """The pages of an `earlier` run say nothing of the links that have come since."""
+        self._best = max(self._best, relevance)
+        if earlier:
+            return
         self._pages += 1
         self._sources += names_topic
         self._relevance += relevance
-        self._best = max(self._best, relevance)
         gain = relevance >= GOOD or (names_topic and self._sources <= ENOUGH_SOURCES)
         self._since_gain = 0 if gain else self._since_gain + 1
 

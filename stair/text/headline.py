@@ -66,8 +66,18 @@ def headlines(pages: Sequence[Page]) -> list[str]:
                 parts = parts[:-2]
             elif squashed(parts[0]) in names:
                 parts = parts[2:]
-        found.append(_NUMBERING.sub("", "".join(parts)))
+        found.append(unnumbered("".join(parts)))
     return found
+
+
+def unnumbered(title: str) -> str:
+    return _NUMBERING.sub("", title)
+
+
+def section_number(title: str) -> list[str]:
+    """Of a page of a manual: "13.2. Transaction Isolation" gives 13 and 2."""
+    found = _NUMBERING.match(title)
+    return found[0].split()[-1].split(".")[:-1] if found else []
 
 
 def squashed(name: str) -> str:

@@ -33,11 +33,7 @@ def _pair(caption: Block, block: Block, titles: set[str]) -> Block | None:
         return None
     if block.kind == "table" and not block.label and (text in titles or _OF_TABLE.match(text)):
         return with_caption(block, caption)
-    if (
-        block.kind == "figure"
-        and not block.text
-        and (text == block.label or _OF_FIGURE.match(text))
-    ):
+    if block.kind == "figure" and not block.text and _OF_FIGURE.match(text):
         anchors = (*caption.anchors, *block.anchors)
         return block._replace(text=text, spans=caption.spans, anchors=anchors)
     return None
@@ -46,14 +42,14 @@ def _pair(caption: Block, block: Block, titles: set[str]) -> Block | None:
 def _without_doubles(blocks: list[Block]) -> Iterator[Block]:
     """Where a picture is lost, its alternative text and its caption are left, and say the same.
 
-    Amid prose that is a caption and goes. Elsewhere, as in a shop's list, it is said once.
+    Amid prose that is a caption, and goes. Elsewhere, as in a shop's list, it is said once.
     """
     for at, block in enumerate(blocks):
         if not _is_doubled(block):
             yield block
-        elif not any(
-            one.is_prose and not _is_doubled(one) for one in blocks[max(at - 2, 0) : at + 3]
-        ):
+            continue
+        near = blocks[max(at - 2, 0) : at + 3]
+        if not any(one.is_prose and not _is_doubled(one) for one in near):
             yield block.part(0, len(block.text) // 2)
 
 

@@ -44,11 +44,6 @@ def _dominant_child(box: Box, prose: Prose, articles: set[Box]) -> Box | None:
     best = max(prose.children[box], key=prose.weight, default=None)
     if best is None or best.tag in TEXT_TAGS or box.hint is Hint.SECTION:
         return None
-    # Noise outweighs a declared article only where that is wrongly taken for noise inside.
-    if best in prose.noise and any(
-        c in prose.trusted and c in articles for c in prose.children[box]
-    ):
-        return None
     others = [c for c in prose.children[box] if c is not best and c not in prose.discounts]
     kin = [child for child in others if _are_kin(child, best)]
     if any(child.tag == "section" or child.hint is Hint.SECTION for child in kin):

@@ -7,10 +7,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from stair import Library
 from tests.rows import names, row, write_rows
 from tests.servers import article, redirect
+from tests.test_faults import run_unprivileged
 
 PROSE = "Limpets cling to the rock at low water, and wander off to graze when the sea returns."
 
@@ -164,3 +166,39 @@ def test_a_warc_from_wget_and_one_cut_short(serve):
     added = Library("other").add("cut.warc")
     assert added.pages == 1
     assert (site.url("/whelks"), "cut short") in added.skipped
+
+
+def test_adding_a_folder_again_removes_only_what_is_surely_deleted(stair):
+    for name in ("notes/a.txt", "notes/b.txt", "notes/shut/c.txt", "notes-2/d.txt"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(f"{PROSE} {name}")
+    library = Library()
+    library.add("notes", "notes-2")
+    Path("notes/b.txt").unlink()
+    Path("notes-2/d.txt").unlink()
+    Path("notes/shut").chmod(0)
+    assert "Removed 1 page" in run_unprivileged("add", "notes").stderr
+    Path("notes/shut").chmod(0o700)
+    assert "empty" in library.add("notes-2").skipped[0].cause  # as a disk that is not mounted
+    Path("notes").rename("moved")
+    library.add("notes", write_rows([row("e", "Other words")]))
+    assert set(names(library.query("limpets"))) == {"a.txt", "c.txt", "d.txt"}
+
+
+def test_a_manual_keeps_its_links_anchors_and_own_pictures():
+    Path("manual/_images").mkdir(parents=True)
+    for name in ("manual/_images/a scar.png", "private.png"):
+        Image.new("RGB", (200, 100), "teal").save(name)
+    Path("manual/_images/link.png").symlink_to(Path("private.png").absolute())
+    pictures = ("_images/a%20scar.png", "../private.png", "_images/link.png", "_images/gone.png")
+    shown = "".join(f'<figure><img src="{source}"></figure>' for source in pictures)
+    text = f'{PROSE}<h2 id="scars">Scars</h2><p>{PROSE} See <a href="b.html#teeth">teeth</a>.</p>'
+    Path("manual/a.html").write_text(article("Limpets", text + shown))
+    library = Library()
+    library.add("manual")
+    document = library.show("manual/a.html").page.document
+    assert [bool(library.image(url)) for url in document.images] == [True, False, False, False]
+    assert document.anchor(2) == "scars"
+    assert (
+        document.blocks[2].spans[0].target == f"{Path('manual/b.html').absolute().as_uri()}#teeth"
+    )

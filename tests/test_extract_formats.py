@@ -37,6 +37,9 @@ def drawn(*pages, title=""):
     font = dictionary({name(k): name(v) for k, v in font.items()})
     font[name("/Encoding")] = name("/WinAnsiEncoding")
     for lines in pages:
+        if not lines:
+            writer.add_blank_page(595, 842)
+            continue
         page, stream = writer.add_blank_page(595, 842), pypdf.generic.ContentStream(None, None)
         page[name("/Resources")] = dictionary({name("/Font"): dictionary({name("/F"): font})})
         shown = (f"BT /F {size} Tf {x} {y} Td [({text})] TJ ET\n" for x, y, size, text in lines)

@@ -4,6 +4,7 @@ import os
 import random
 import resource
 import shutil
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import pytest
 
 from benchmarks.kills import kill_at_random
 from stair import BusyError, Library, Settings
+from stair.model import Page
+from stair.store import record as records
 from stair.store.store import Store
 from tests.conftest import STAIR
 from tests.rows import filler, names, row, write_rows
@@ -143,4 +146,48 @@ def test_a_closed_pipe_is_no_traceback(library):
 
 
 def test_kills_at_random_moments_lose_nothing(tmp_path):
-    assert kill_at_random(tmp_path / "kills", kills=10, seed=1) == []
+    assert kill_at_random(tmp_path / "kills", kills=12, seed=1) == []
+
+
+def test_the_index_is_private_and_one_that_is_not_is_made_so(library):
+    def shared():
+        own = [*Path("index").glob("stair.*"), *TANTIVY.iterdir()]
+        return [path.name for path in own if path.stat().st_mode & 0o077]
+
+    assert (shared(), Path("index").stat().st_mode & 0o077) == ([], 0)
+    Path("index/mine.txt").touch()
+    subprocess.run(["chmod", "-R", "go+rX", "index"], check=True)
+    Library().query("limpet")
+    assert shared() == []
+    assert Path("index/mine.txt").stat().st_mode & 0o044
+
+
+@pytest.mark.parametrize("behind", [False, True])
+def test_a_full_disk_blocks_no_search(library, behind):
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    if behind:
+        with records.editing(Path("index")) as record:
+            record.pages.put(Page("https://example.org/later", text="Not yet indexed."))
+    for command, shown in ((["query", "limpet"], "example.org/kept"), (["status"], " pages")):
+        done = subprocess.run(
+            [*STAIR, *command], capture_output=True, text=True, preexec_fn=no_room
+        )
+        assert shown in done.stdout, done.stderr
+
+
+def test_a_rebuild_renames_no_folder(library):
+    """Windows refuses that while a reader holds a file in it."""
+    before, (first,) = TANTIVY.stat().st_ino, TANTIVY.glob("*/")
+    assert library.query("limpet").total == 1
+    Library().reindex()
+    (second,) = TANTIVY.glob("*/")
+    assert (TANTIVY.stat().st_ino, second != first) == (before, True)
+    assert library.query("limpet").total == 1
+
+
+def test_sqlite_is_given_its_timeout_by_keyword(library, monkeypatch):
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **options: connect(path, **options))
+    assert Library().status().pages == 51

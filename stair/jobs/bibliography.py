@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -22,12 +23,11 @@ _BODIES = set(
     " centre company inc ltd".split()
 )
 _TEX = str.maketrans(
-    {character: f"\\{character}" for character in "#$%&_"}
+    {character: f"\\{character}" for character in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    # BibTeX counts braces even after a backslash.
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "`": r"\textasciigrave{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}"}
 )
+_LONE_BRACES = str.maketrans({"{": r"\textbraceleft{}", "}": r"\textbraceright{}"})
 # CSL reads these tags as formatting. A word joiner, which does not show, keeps them text.
 _CSL_TAG = re.compile(r"<(?=/?(?:i|b|sub|sup|sc|span)\b)")
 
@@ -140,7 +140,10 @@ def _person(text: str) -> Name | None:
 
 
 def _tex(text: str) -> str:
-    return re.sub(r"([-'])(?=\1)", r"\1{}", text.translate(_TEX))  # TeX would join -- and ''
+    depths = list(accumulate((one == "{") - (one == "}") for one in f" {text}"))
+    # BibTeX counts braces even after a backslash.
+    escapes = _TEX if min(depths) == depths[-1] == 0 else _TEX | _LONE_BRACES
+    return re.sub(r"([-'])(?=\1)", r"\1{}", text.translate(escapes))  # TeX would join -- and ''
 
 
 def _tex_name(name: Name) -> str:

@@ -47,7 +47,8 @@ def import_row(record: Record, row: Row) -> int:
         from stair.jobs.restoring import restore
 
         return restore(record, replace(row, page=page))
-    if not (page.text.strip() or page.title or (page.tags and record.pages.find(page.url))):
+    is_known = bool(page.tags and record.pages.find(url or given))
+    if not (page.text.strip() or page.title or is_known):
         raise DroppedError('no "text", "html", "snippet" or "title"')
     if row.is_bookmark:
         return record.pages.put_bookmark(page, [given])

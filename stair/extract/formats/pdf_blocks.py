@@ -38,11 +38,8 @@ class _Line:
             gap = max(run.left - before.right, before.left - run.right) / self.size
             if gap > CELL_GAP and not _BULLET.fullmatch(self.cells[-1]):
                 self.cells.append(run.text)
-            elif gap > SPACE:
-                self.cells[-1] += f" {run.text}"
             else:
-                is_power = before.text[-1].isdigit() and run.y < before.y - 1
-                self.cells[-1] += f"^{run.text}" if is_power else run.text
+                self.cells[-1] += f" {run.text}" if gap > SPACE else run.text
         self.text = " ".join(self.cells)
 
     def is_sized_as(self, other: "_Line") -> bool:
@@ -126,7 +123,8 @@ class Typescript:
         is_even = len(lines) > 1 and abs(2 * above.y - lines[-2].y - line.y) < 0.5
         if is_below and leading > (LOOSEST if is_mid_sentence or is_even else LOOSER):
             return False
-        if len(line.cells) > 1 and not is_lower:
+        # Justified in a narrow column, prose too has wide gaps.
+        if len(line.cells) > 1 and not is_lower and abs(above.right - above.margin) > 1:
             return False
         return self._runs_on(above, line, is_below)
 
@@ -140,26 +138,23 @@ class Typescript:
             return True
         if line.size > LARGER * self._body_size:  # a heading is broken where it looks best
             return is_below and line.bold == above.bold and not line.text[0].isdigit()
-        is_indented = line.left > above.left + line.size / 2
-        return (
-            is_full and line.bold == above.bold and not (has_stop and (is_indented or not is_below))
-        )
+        if is_below:
+            is_new = line.left > above.left + line.size / 2
+        else:  # in justified text, a paragraph's last line falls short of the margin
+            is_new = max(abs(one.right - one.margin) for one in (above, line)) > 1
+            is_new |= line.right - line.left < above.right - above.left - line.size / 2
+        return is_full and line.bold == above.bold and not (has_stop and is_new)
 
     def _interrupted(self, groups: list[list[_Line]], line: _Line) -> list[_Line] | None:
         """The paragraph that this line takes up again, after the small print of a column's foot."""
         above = groups[-1][-1]
         if not line.text[0].islower() or (line.page == above.page and line.y > above.y):
             return None
-        for lines in reversed(groups[-MAX_INTERRUPTION - 1 :]):
-            if LARGER * lines[-1].size > line.size:
-                return (
-                    lines
-                    if lines is not groups[-1]
-                    and not self._is_code(lines[0])
-                    and self._runs_on(lines[-1], line, False)
-                    else None
-                )
-        return None
+        recent = reversed(groups[-MAX_INTERRUPTION - 1 :])
+        lines = next((one for one in recent if LARGER * one[-1].size > line.size), groups[-1])
+        if lines is groups[-1] or self._is_code(lines[0]):
+            return None
+        return lines if self._runs_on(lines[-1], line, is_below=False) else None
 
     def _block(self, lines: list[_Line]) -> Block:
         if self._is_code(lines[0]):

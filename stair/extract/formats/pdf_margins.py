@@ -15,6 +15,7 @@ from stair.extract.formats.pdf_runs import SPACE, Run
 
 MIN_REPEATS = 3
 APART = 1.75  # ems from baseline to baseline
+MAX_UNSET = 80  # characters of a head that does not stand apart, and so must be on every page
 DEPTH = 2  # rows at each edge that may be running heads
 
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?![\d,]|\.\d)")
@@ -63,6 +64,7 @@ def without_margins(pages: list[list[Run]], body_size: float) -> list[list[Run]]
     for edge in edges:
         recurring = [key[1] for key in edge.patterns() if counts[key] >= least]
         is_everywhere = counts[next(edge.patterns())] >= max(MIN_REPEATS, len(pages) - 1)
+        is_everywhere &= edge.is_outermost and len(edge.text) <= MAX_UNSET
         if _is_head(edge, recurring, is_everywhere, body_size):
             heads.append(edge)
     # Where most pages have their own text, one that recurs there by chance is no head.

@@ -58,9 +58,8 @@ def _columns(runs: list[Run], depth: int) -> list[list[Run]]:
     rows = rows_of(runs)
     for gutter in _gutters(runs) if depth else ():
         start = 0
-        for is_crossed, same in groupby(
-            rows, lambda row: any(r.left < gutter < r.right for r in row)
-        ):
+        crossed = [any(run.left < gutter < run.right for run in row) for row in rows]
+        for is_crossed, same in groupby(crossed):
             end = start + len(list(same))
             if not is_crossed and (sides := _sides(rows[start:end], gutter)):
                 parts = (_joined(rows[:start]), *sides, _joined(rows[end:]))

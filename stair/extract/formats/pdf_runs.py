@@ -18,13 +18,15 @@ SPACE, WIDE_GAP = 0.1, 0.9
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 
 # TeX and others draw these as glyphs of their own, over or under a letter.
-ACCENTS = dict(zip("`´^ˆ~˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+ACCENTS = {"`": "\u0300", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "ˇ": "\u030c"} | {
+    accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"
+}
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 # PDFium puts one of these in the place of a hyphen and the line end after it.
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")
 _WORD = re.compile(r"\S+")
 _RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u05ea\u0620-\u065f\u066e-\u06d3]+")
-_FIGURES = re.compile(r"\d[\d −-]*\d")
+_FIGURES = re.compile(r"\d(?:\r\n| )?[-−]?\d+(?:\r\n[-−]?\d+)?")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
 _MONOSPACE = re.compile(rb"mono|courier|consol|menlo|nimbusmon|cmtt|sftt", re.IGNORECASE)
 _PLAIN = str.maketrans(
@@ -159,23 +161,20 @@ class _Glyphs:
     def _powers(self) -> Iterator[tuple[int, str]]:
         """So that 10^9 is not 109."""
         for number in _FIGURES.finditer(self.text):
-            level = self.baseline(number.start(), 0) - 1
-            if (
-                self.baseline(number.end() - 1, 0) < level
-                and not self.turn_and_size(number.start())[0]
-            ):
-                at = next(
-                    at
-                    for at in range(*number.span())
-                    if self.text[at] != " " and self.baseline(at, 0) < level
-                )
-                yield at, f"^{self.text[at]}"
+            digits = [at for at in range(*number.span()) if not self.text[at].isspace()]
+            level = self.baseline(digits[0], 0)
+            if level - self.baseline(digits[-1], 0) > 1:
+                at = next(at for at in digits if level - self.baseline(at, 0) > 1)
+                turn, size = self.turn_and_size(digits[0])
+                if not turn and level - self.baseline(at, 0) < 0.7 * size:
+                    yield at, f"^{self.text[at]}"
 
     def _right_to_left(self) -> Iterator[tuple[int, str]]:
         """Some words come in the order they are seen in, and Arabic's lam-alef always does."""
         for word in _RIGHT_TO_LEFT.finditer(self.text):
             places = list(range(*word.span()))
-            if self._extent(places[0]) < self._extent(places[-1]):
+            letters = [at for at in places if self.text[at].isalpha()] or places
+            if self._extent(letters[0]) < self._extent(letters[-1]):
                 places.reverse()
             for at, (one, other) in enumerate(pairwise(tuple(places))):
                 is_pair = self.text[other] == LAM and self.text[one] in ALEFS

@@ -3,12 +3,16 @@
 Each takes `pages`, a list of pages of hits, and gives a route for the `serve` fixture.
 """
 
+import io
 import os
+import random
 import re
 import sys
 import time
 from collections import namedtuple
 from html import escape
+
+from PIL import Image
 
 from stair.net.client import Client
 from stair.options import CrawlOptions, Ranking
@@ -61,6 +65,12 @@ def _retry_after(seconds):
 
 def _has_contact(request):
     return "@" in request.headers["User-Agent"] or "://" in request.headers["User-Agent"]
+
+
+def photograph(request):
+    noise = random.Random(request.path).randbytes(330 * 220 * 3)
+    Image.frombytes("RGB", (330, 220), noise).save(data := io.BytesIO(), "JPEG")
+    return Reply(data.getvalue(), content_type="image/jpeg")
 
 
 def shore_page(request):

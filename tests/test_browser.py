@@ -170,3 +170,12 @@ def test_a_manual_that_a_script_draws_is_crawled_route_by_route(stair, manual):
 
 def test_without_the_browser_a_crawl_says_that_it_would_help(stair, manual):
     assert "--browser" in stair("crawl", "apple orchard", "--seed", manual.url(), code=1).err
+
+
+def test_a_crawl_ends_on_time_though_a_page_never_settles(stair, serve):
+    busy = shell("setInterval(() => app.textContent += ' orchard', 50)")
+    links = [(f"/busy{n}", "orchard") for n in range(4)]
+    site = serve({"/": article("Orchard", *MANUAL.values(), links=links), "*": busy})
+    run = stair("crawl", "orchard", "--seed", site.url(), "--browser", "--time=8s", "--json")
+    assert [page["url"] for page in run.json["pages"]] == [site.url()]
+    assert run.json["stopped"] == "time limit" and "Task" not in run.err

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from stair import CrawlOptions, Library, Ranking, ReportOptions, SearchOptions
+from tests.fake_sources import photograph
 from tests.rows import filler, names, row, write_rows
 from tests.servers import article
 
@@ -225,3 +226,17 @@ def test_what_the_first_format_had_digested_is_not_news_but_a_later_change_is(se
     site.routes["/limpets"] = site.routes["/limpets"].replace("shell grows", "shell never grows")
     (done,) = library.digest(suffix=".html")
     assert [one.url for one in done.report.articles] == [site.url("/limpets")]
+
+
+def test_a_digest_fetches_the_pictures_of_its_own_book(serve):
+    site = serve()
+    publish(site, KELP)
+    for name in KELP:
+        figure = f'<figure><img src="/{name}.jpg"><figcaption>Kelp {name}</figcaption></figure>'
+        site.routes[f"/{name}"] = site.routes[f"/{name}"].replace("</p>", f"</p>{figure}", 1)
+        site.routes[f"/{name}.jpg"] = photograph
+    library = Library()
+    library.add_interest("kelp", CrawlOptions(seeds=[site.url()]))
+    for _ in range(2):
+        (done,) = library.digest(report=ReportOptions(n=1, opinions=True), suffix=".html")
+        assert 'src="data:image/jpeg' in done.report.path.read_text("utf-8")

@@ -1,13 +1,10 @@
 """A new user's first command, against strict stand-ins for all the default sources at once."""
 
-import io
 import random
 import re
 from pathlib import Path
 
-from PIL import Image
-
-from tests.fake_sources import FAKES, TOPIC, Hit, answer, copy_at
+from tests.fake_sources import FAKES, TOPIC, Hit, answer, copy_at, photograph
 from tests.servers import Reply, article, redirect
 
 CREATURES = (
@@ -31,12 +28,6 @@ def page(title, links=(), picture=""):
     html = article(title, *(" ".join(sentence() for _ in range(4)) for _ in range(5)), links=links)
     figure = f'<figure><img src="{picture}" alt=""><figcaption>{title} at low water</figcaption>'
     return html.replace("</p>", f"</p>{figure}</figure>", 1) if picture else html
-
-
-def photograph(request):
-    noise = random.Random(request.path).randbytes(330 * 220 * 3)
-    Image.frombytes("RGB", (330, 220), noise).save(data := io.BytesIO(), "JPEG")
-    return Reply(data.getvalue(), content_type="image/jpeg")
 
 
 def test_a_default_crawl_is_never_throttled_and_prints_pictures_and_tags(stair, serve):

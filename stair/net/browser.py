@@ -10,12 +10,13 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from stair.errors import DroppedError, StairError
 from stair.model import Body
@@ -69,8 +70,6 @@ SNAPSHOT = """limit => {
     return `<!doctype html>${tag}${root.getHTML({ shadowRoots: rootsIn(root) })}`.slice(0, limit);
 }"""
 
-_Value = TypeVar("_Value")
-
 
 class Browser:
     """Safe to share between threads. Playwright is not, so it has a thread of its own."""
@@ -81,21 +80,25 @@ class Browser:
         self._resources = Resources(polite, skip_sites)
         self._open = AsyncExitStack()
         self._closed = False
+        self._renders: WeakSet[asyncio.Task[str]] = WeakSet()
+        self._lock = threading.Lock()  # so that no work is handed to a loop that has stopped
         self._places = asyncio.Semaphore(PAGES_AT_ONCE)
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        threading.Thread(target=self._serve, daemon=True).start()
         try:
-            self._run(self._launch())
+            asyncio.run_coroutine_threadsafe(self._launch(), self._loop).result()
         except BaseException:
             self.close()
             raise
 
     def render(self, url: str, shell: Body) -> Body:
         """The HTML that the scripts of `shell` make of it. `url` may end in a route: "#/guide"."""
-        if self._closed:
-            raise DroppedError("stopped")
+        with self._lock:
+            if self._closed:
+                raise DroppedError("stopped")
+            drawn = asyncio.run_coroutine_threadsafe(self._render(url, shell), self._loop)
         try:
-            html = self._run(self._render(url, shell)).encode(errors="replace")
+            html = drawn.result().encode(errors="replace")
         except CancelledError:
             raise DroppedError("stopped") from None
         if len(html) > MAX_BODY:
@@ -103,13 +106,24 @@ class Browser:
         return Body(html, "text/html; charset=utf-8")
 
     def close(self) -> None:
-        if not self._closed:
+        """Pages that are being drawn are given up."""
+        with self._lock:
+            if self._closed:
+                return
             self._closed = True
-            self._run(self._open.aclose())
-            self._loop.call_soon_threadsafe(self._loop.stop)
+        asyncio.run_coroutine_threadsafe(self._shut_down(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
 
-    def _run(self, work: Coroutine[Any, Any, _Value]) -> _Value:
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+    def _serve(self) -> None:
+        self._loop.run_forever()
+        self._loop.close()
+
+    async def _shut_down(self) -> None:
+        renders = list(self._renders)
+        for task in renders:
+            task.cancel()
+        await asyncio.gather(*renders, return_exceptions=True)
+        await self._open.aclose()
 
     async def _launch(self) -> None:
         from playwright.async_api import Error, async_playwright
@@ -132,6 +146,8 @@ class Browser:
     async def _render(self, url: str, shell: Body) -> str:
         from playwright.async_api import Error
 
+        if task := asyncio.current_task():
+            self._renders.add(task)
         try:
             async with self._places, AsyncExitStack() as stack:
                 requests = PageRequests(self._resources, url)

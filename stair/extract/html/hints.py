@@ -124,6 +124,8 @@ def _hint_of_attributes(element: Element, tag: str, attributes: dict[str, str], 
 
 def hint_in_discussion(element: Element) -> Hint:
     """That of a box named as a comment, on a page where comments are the content."""
+    if element.get("itemprop") == "comment":
+        return Hint.PART
     names = f"{element.get('class', '')} {element.get('id', '')}"[:MAX_NAMES]
     if re.search(r"form|respond|head\b|header|action|control|link", names, re.IGNORECASE):
         return Hint.CLUTTER

@@ -7,7 +7,7 @@ from stair.crawl.scope import UNSUPPORTED, Scope
 from stair.errors import DroppedError
 from stair.extract.result import Extracted
 from stair.extract.workers import read_page, value_of
-from stair.model import Body, Link
+from stair.model import Body
 from stair.net.client import MAX_BODY, Response, follow, read_body
 from stair.net.polite import Hooks, PoliteClient
 from stair.net.robots import header_rules
@@ -72,7 +72,7 @@ class Fetcher:
             # The drawn page has no ETag, so it is drawn again each time: its shell never changes.
             body = self.render(url, body)
             extracted = value_of(read_page(self.pool, url, body))
-            extracted = replace(extracted, links=(*extracted.links, *map(Link, extracted.routes)))
+            extracted = replace(extracted, links=(*extracted.links, *extracted.routes))
         return Fetched(body, _obeying(response, extracted), extracted.redirect or None)
 
 

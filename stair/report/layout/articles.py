@@ -66,14 +66,14 @@ class ArticleWriter(HtmlWriter):
 
     def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
         is_short = len(block.rows) <= SHORT_ROWS and len(block.text) <= SHORT_TEXT
-        html = ""
-        for band, widths, size in tables.fit(block, SHEETS[self._job.book.options.paper].measure):
-            own = {name: value for name, value in attributes.items() if name != "id" or not html}
-            own = dict(with_class(own, " ".join(["short"] * is_short + ["fixed"] * bool(widths))))
-            if widths:
-                own["style"] = f"font-size:{size:.2f}rem"
-            shares = "".join(element("col", None, {"style": f"width:{one:.1%}"}) for one in widths)
-            html += super().table(band, own, shares and element("colgroup", shares))
+        own = dict(with_class(attributes, "fixed short" if is_short else "fixed"))
+        measure, html = SHEETS[self._job.book.options.paper].measure, ""
+        for band, widths, size, share in tables.fit(block, measure):
+            styles = (f"width:{width / sum(widths):.1%}" for width in widths)
+            columns = "".join(element("col", None, {"style": style}) for style in styles)
+            own["style"] = f"width:{share:.1%};font-size:{size:.2f}rem"
+            html += super().table(band, own, element("colgroup", columns))
+            own.pop("id", None)
         return html
 
     def _use(self, image: Image) -> str:

@@ -1,7 +1,7 @@
 """Fitting tables to the page.
 
-A table never becomes narrower than its longest words. One that might not fit is given smaller
-type and fixed columns, and if that is not enough it is continued in further tables below.
+Columns are fixed, which spares WeasyPrint measuring every word. A table that might not fit is given
+smaller type, and if that is not enough it is continued in further tables below.
 """
 
 import math
@@ -35,11 +35,10 @@ class Placed(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """With no `widths`, the table is left to find its own."""
-
     table: Block
-    widths: tuple[float, ...] = ()  # of its columns, as shares of the line
-    type_size: float = TYPE_SIZE
+    widths: tuple[float, ...]  # of its columns, relative to one another
+    type_size: float
+    share: float = 1  # of the line
 
 
 class Column(NamedTuple):
@@ -68,11 +67,9 @@ def fit(table: Block, measure: float) -> list[Fitted]:
     width = max(measure - INDENT * len(table.within), measure / 2)
     cells = list(grid(table))
     columns = _measure(table, cells)
-    unbroken = TYPE_SIZE * sum(column.word * CHARACTER + PADDING for column in columns)
-    # One that fills the width anyway is fixed too: that spares WeasyPrint measuring every word.
-    is_narrow = TYPE_SIZE * sum(column.text for column in columns) * CHARACTER <= 1.5 * width
-    if unbroken <= width and is_narrow:
-        return [Fitted(table)]
+    ample = [max(column.text, column.word) * CHARACTER + PADDING for column in columns]
+    if TYPE_SIZE * sum(ample) <= width:
+        return [Fitted(table, tuple(ample), TYPE_SIZE, TYPE_SIZE * sum(ample) / width)]
     return [
         _fixed(_band_of(table, cells, band), [columns[at] for at in band], width)
         for band in _bands(columns, width / MIN_TYPE_SIZE)
@@ -136,4 +133,4 @@ def _fixed(table: Block, columns: list[Column], width: float) -> Fitted:
     size = min(max(width / (needed + sum(one.ease for one in columns)), MIN_TYPE_SIZE), TYPE_SIZE)
     spare = max(width / size - needed, 0) / sum(column.claim for column in columns)
     widths = [column.need + spare * column.claim for column in columns]
-    return Fitted(table, tuple(one / sum(widths) for one in widths), size)
+    return Fitted(table, tuple(widths), size)

@@ -10,7 +10,6 @@ from markupsafe import Markup
 from stair.errors import StairError
 from stair.files import read_text, templates_folder
 from stair.model import Page
-from stair.net.urls import host_of
 from stair.options import ReportOptions
 from stair.report.layout.edition import COLOURS, Edition
 from stair.report.layout.papers import SHEETS
@@ -61,8 +60,7 @@ def readable(url: str) -> str:
 
 
 def byline(page: Page, book: Edition) -> str:
-    host = host_of(page.url).removeprefix("www.") if public_link(page.url) else ""
-    credits = (page.author[:200], page.site_name[:100] or host, book.say.day(page.published))
+    credits = (page.author[:200], page.site_name[:100], book.say.day(page.published))
     return " · ".join(filter(None, dict.fromkeys(credits)))
 
 

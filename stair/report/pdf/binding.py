@@ -12,15 +12,14 @@ from pydyf import Array, Dictionary, String
 from stair.report.layout.edition import Edition
 from stair.report.layout.papers import POINTS_PER_MM, SHEETS
 from stair.report.pdf.lifting import STREAM, Leaf, Lifted, Piece, first_pages
-from stair.report.pdf.navigation import POINTS_PER_PIXEL, add_navigation
+from stair.report.pdf.navigation import PAGE_OF, POINTS_PER_PIXEL, add_navigation
 from stair.report.pdf.typeset import CREATOR
 
 REFERENCE = re.compile(rb"(\d+) 0 R\b")
 # As in piece.html, whose last page has the ten digits in this size of type.
 DIGITS_SIZE = 10
-# A link to this prefix and an id leaves room for that place's page number.
-PAGE_OF = "page-of-"
 CONTENTS_SIZE = 0.85  # of the body's type
+DESCENT = 0.26  # from a line's foot to its baseline, in ems
 GREY = b"0.36 0.4 0.44 rg"
 
 
@@ -92,11 +91,11 @@ def _numbers(
         yield digits.write(
             number, middle, sheet.bottom / 2.3 * POINTS_PER_MM, sheet.margin_type_size, 0.5
         )
-    for _, target, (_, top, right, bottom) in leaf.links:
+    for _, target, (_, _, right, bottom) in leaf.links:
         if target.startswith(PAGE_OF) and (found := numbers.get(target.removeprefix(PAGE_OF))):
-            baseline = leaf.height - (top + 0.76 * (bottom - top))
-            place = right * POINTS_PER_PIXEL, baseline * POINTS_PER_PIXEL
-            yield digits.write(found, *place, CONTENTS_SIZE * sheet.type_size, 1)
+            size = CONTENTS_SIZE * sheet.type_size
+            baseline = (leaf.height - bottom) * POINTS_PER_PIXEL + DESCENT * size
+            yield digits.write(found, right * POINTS_PER_PIXEL, baseline, size, 1)
 
 
 def _describe(pdf: pydyf.PDF, book: Edition, producer: str) -> None:

@@ -1,8 +1,10 @@
 """Whether this machine can set a PDF, and the cure where it cannot."""
 
 import sys
+from concurrent.futures import Future
 from typing import NamedTuple
 
+from stair.errors import StairError
 from stair.processes import Pool
 from stair.report.pdf import typeset
 from stair.report.pdf.fonts import missing_fonts
@@ -21,15 +23,22 @@ class Check(NamedTuple):
     detail: str  # what was found, or the cause and the cure
 
 
-def check_pango(pool: Pool) -> Check:
-    if error := pool.submit(typeset.load).exception():
+def require_pango(loading: Future[None]) -> None:
+    """`loading` is a worker's call of `typeset.load`."""
+    if error := loading.exception():
         cause = str(error).partition("\n")[0].partition(":")[0]
         cure = PANGO_CURES.get(sys.platform, PANGO_CURE)
-        return Check(
-            False,
+        raise StairError(
             f"A PDF needs the Pango library, and WeasyPrint did not load ({cause}).\n"
-            f"Install it with `{cure}`, or write .html, .epub or .md, which do without.",
+            f"Install it with `{cure}`, or write .html, .epub or .md, which do without."
         )
+
+
+def check_pango(pool: Pool) -> Check:
+    try:
+        require_pango(pool.submit(typeset.load))
+    except StairError as error:
+        return Check(False, str(error))
     return Check(True, "WeasyPrint and Pango load.")
 
 

@@ -9,6 +9,7 @@ from stair.report.markup import Attributes, element
 
 # A word that might not fit a line. Letting any word break would slow the setting of every line.
 LONG_WORD = re.compile(r"[^\s\u2e80-\ud7ff]{24}")
+LOOSE = re.compile(r"\s\s|\t|^\s")  # white space that has to be collapsed
 LINKED_CODE = re.compile(r'<a (href="[^"]*")(?: class="(jump)")?><code>([^<]*)</code></a>')
 MAX_LEAD = 160  # characters of a line that stays with what its colon announces
 # What a term keeps, since it has a type of its own.
@@ -21,10 +22,14 @@ class PdfWriter(ArticleWriter):
         return [LINKED_CODE.sub(r'<a \1 class="code \2">\3</a>', chunk) for chunk in chunks]
 
     def attributes(self, block: Block) -> Attributes:
-        classes = ["breaks"] * bool(LONG_WORD.search(block.text))
-        classes += ["leading"] * (len(block.text) <= MAX_LEAD and block.text.endswith(":"))
-        classes += ["code"] * (block.kind == "term" and block.label == "code")
-        return {"class": " ".join(classes)} if classes else {}
+        classes = {
+            "breaks": LONG_WORD.search(block.text),
+            "leading": len(block.text) <= MAX_LEAD and block.text.endswith(":"),
+            "code": block.kind == "term" and block.label == "code",
+            "plain": block.kind == "paragraph" and not (block.spans or LOOSE.search(block.text)),
+        }
+        names = " ".join(name for name, applies in classes.items() if applies)
+        return {"class": names} if names else {}
 
     def code(self, markup: str, attributes: Attributes) -> str:
         return element("pre", markup, attributes)

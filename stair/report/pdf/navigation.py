@@ -10,6 +10,8 @@ from pydyf import Array, Dictionary, String
 from stair.report.pdf.lifting import Leaf
 
 POINTS_PER_PIXEL = 0.75
+# A link to this prefix and an id ends with that place's page number.
+PAGE_OF = "page-of-"
 LINK = b"<</Type/Annot/Subtype/Link/Border[0 0 0]/Rect[%.1f %.1f %.1f %.1f]%b>>"
 
 Sheets = Sequence[tuple[Dictionary, Leaf]]  # each page in the PDF, and what is on it
@@ -31,9 +33,10 @@ def add_navigation(pdf: pydyf.PDF, sheets: Sheets) -> None:
     names = Array(part for name in sorted(places) for part in (String(name), places[name]))
     pdf.catalog["Names"] = Dictionary({"Dests": Dictionary({"Names": names})})
     for sheet, leaf in sheets:
+        links = ((kind, target.removeprefix(PAGE_OF), box) for kind, target, box in leaf.links)
         sheet["Annots"] = Array(
             _link(leaf, kind, target, box)
-            for kind, target, box in leaf.links
+            for kind, target, box in links
             if kind == "external" or target in places
         )
     _add_outline(pdf, sheets)

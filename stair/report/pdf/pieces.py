@@ -23,8 +23,9 @@ from stair.report.layout.edition import Article, Edition, Part
 from stair.report.layout.templating import render, render_book, style
 from stair.report.markup import HtmlWriter
 from stair.report.pdf.binding import Page, bind
+from stair.report.pdf.checks import require_pango
 from stair.report.pdf.lifting import Piece, first_pages
-from stair.report.pdf.typeset import Bound, set_piece, set_whole
+from stair.report.pdf.typeset import Bound, load, set_piece, set_whole
 
 # Weights are in characters of text. Each piece embeds its own fonts, and is held whole in memory.
 MIN_PIECE = 15_000
@@ -58,6 +59,7 @@ def set_book(job: Job) -> Bound:
     try:
         return attempt(job)
     except StairError:
+        require_pango(job.pool.submit(load))
         if not _simplify_faulty_articles(job):
             raise
     return attempt(job)

@@ -37,6 +37,11 @@ def load() -> None:
     _fonts()
 
 
+def warm_up() -> None:
+    """The first page that is set takes a tenth of a second longer than the others."""
+    _lay_out('<p style="font-family: Charis SIL">a<p style="font-family: Inter">a', {}).write_pdf()
+
+
 def set_piece(html: str, images: Mapping[str, Image]) -> Piece:
     """Some of a book's pages. Their links are handed over, since most lead out of the piece."""
     from weasyprint import VERSION

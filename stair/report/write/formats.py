@@ -1,7 +1,7 @@
 """The output formats, and the checks that come before any work."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -14,7 +14,7 @@ from stair.processes import Pool
 from stair.report.layout.compose import Job
 from stair.report.layout.templating import load_template
 from stair.report.pdf import typeset
-from stair.report.pdf.checks import check_pango
+from stair.report.pdf.checks import require_pango
 from stair.report.write import epub, html, markdown, pdf
 
 
@@ -65,15 +65,20 @@ def check_writable(path: Path, options: ReportOptions) -> None:
 
 
 @contextmanager
-def ready_to_write(path: Path, options: ReportOptions) -> Iterator[Pool]:
+def ready_to_write(
+    path: Path, options: ReportOptions, meanwhile: Callable[[], object] | None = None
+) -> Iterator[Pool]:
     """Raise now if the report could not be written, and yield workers that are warming up.
 
-    Enter it before a crawl, and give the pool to both the crawl and the writer.
+    Before a crawl, which can share the pool, give `meanwhile`. It is called while one worker loads
+    the renderer, and that is waited for, so that nothing is fetched for a PDF that cannot be set.
     """
     check_writable(path, options)
     with Pool() as pool:
         if format_of(path) is pdf:
-            pool.warm(typeset.load)
-            if not (pango := check_pango(pool)).ok:
-                raise StairError(pango.detail)
+            if meanwhile:
+                loading = pool.submit(typeset.load)
+                meanwhile()
+                require_pango(loading)
+            pool.warm(typeset.warm_up)
         yield pool

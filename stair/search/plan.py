@@ -73,6 +73,7 @@ class Plan:
                 *scoring.of_words(self.words, index),
                 *(scoring.of_presence(word, any_of(self._finding(word))) for word in self.words),
                 *scoring.of_headings(self.words, index),
+                *(scoring.of_definition(name, index) for name in self._names),
                 *scoring.of_kin(self.words, index),
                 *(scoring.of_spelling(text, index) for text in self._respelt),
                 *(score for run in runs for score in scoring.of_closeness(run, index)),

@@ -9,18 +9,19 @@ from itertools import pairwise
 from tantivy import Query
 
 from stair.search.clauses import phrase
-from stair.search.terms import COMPLETIONS, Word, any_term, idf
-from stair.store.index import Index, any_of
+from stair.search.terms import Word, any_term, completions, idf, weigh
+from stair.store.index import Index
 from stair.text import bm25
-from stair.text.analyser import analyser
+from stair.text.analyser import analyser, is_unspaced
+from stair.text.letters import is_han
 
 TITLE = 0.5  # BM25 of the title, which the text holds too
 PRESENCE = 0.15
 HEADING = 0.5
-KIN = 0.8
+DEFINITION = 1.0
+KIN = 0.5
 OTHER_SPELLING = 0.5
-NEAR = 0.15  # BM25 of two neighbours in the query with at most `GAP` words between
-NEAR_IN_HEADING = 0.5
+NEAR = 0.1  # BM25 of two neighbours in the query with at most `GAP` words between
 VERBATIM = 0.2
 
 GAP = 4
@@ -53,15 +54,29 @@ def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:
         yield Query.const_score_query(found, HEADING * word.weight)
 
 
+def of_definition(name: str, index: Index) -> Query:
+    """For a name of several words, such as os.path.join, that stands whole in a heading."""
+    weight = sum(word.weight for word in weigh(name, index))
+    return Query.const_score_query(phrase("headings", name, index), DEFINITION * weight)
+
+
 def of_kin(words: Iterable[Word], index: Index) -> Iterator[Query]:
     """Words with the same first letters. Stemmers other than the English one miss many forms."""
-    for term, word in ((word.terms[0], word) for word in words):
+    for word in words:
+        term = word.terms[0]
         if (index.languages[0] != "en" or not term.isascii()) and not word.beginning:
-            kin = word.terms
-            if len(term) >= ROOT - 1:
-                alike = index.searcher.terms_with_prefix("text", term[:ROOT], limit=COMPLETIONS)
-                kin += tuple(other for other, _ in alike)
+            kin = (*word.terms, *_kin(term, index))
             yield Query.const_score_query(any_term("text", kin, index), KIN * idf(kin, index))
+
+
+def _kin(term: str, index: Index) -> set[str]:
+    if is_han(term[0]):  # each character has a meaning
+        return completions(term[0], index)
+    return (
+        completions(term[:ROOT], index)
+        if len(term) >= ROOT - 1 and not is_unspaced(term[0])
+        else set()
+    )
 
 
 def of_spelling(text: str, index: Index) -> Query:
@@ -74,11 +89,8 @@ def of_closeness(text: str, index: Index) -> Iterator[Query]:
     """For the query's neighbours that are near each other in a page, or as they were typed."""
     words, schema = analyser(index.languages[0]), index.schema
     content, every = words.terms(text), words.all_terms(text)
-    idfs = {term: idf((term,), index) for term in {*content, *every}}
     for pair in sorted({pair for pair in pairwise(content) if pair[0] != pair[1]}):
         yield Query.boost_query(Query.phrase_query(schema, "text", list(pair), GAP), NEAR)
-        named = (Query.phrase_query(schema, f, list(pair), GAP) for f in ("title", "headings"))
-        yield Query.const_score_query(any_of(named), NEAR_IN_HEADING * min(idfs[t] for t in pair))
     for run in sorted(set(zip(every, every[1:], every[2:], strict=False))):
         found = Query.phrase_query(schema, "text", list(run))
-        yield Query.const_score_query(found, VERBATIM * sum(idfs[term] for term in run))
+        yield Query.const_score_query(found, VERBATIM * sum(idf((term,), index) for term in run))

@@ -1,4 +1,4 @@
-"""One search, from the typed text to hits with snippets."""
+"""One search, from the typed text to ranked pages."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,13 +11,10 @@ from stair.search import pasted
 from stair.search import ranking as ranker
 from stair.search.feedback import LEAST_WORDS, feedback_signal
 from stair.search.plan import Plan
-from stair.search.results import Hit
-from stair.search.snippets import snippet
 from stair.search.syntax import as_begun
 from stair.search.terms import Word
 from stair.store.index import Index
 from stair.store.record import Record
-from stair.text.analyser import analyser
 
 
 class Found(NamedTuple):
@@ -84,14 +81,3 @@ class Searcher:
                 ranker.Signal("address", 0.8, named, lambda ids: [float(at in named) for at in ids])
             )
         return signals
-
-
-def with_snippets(ranked: Sequence[Ranked], found: Found) -> tuple[Hit, ...]:
-    terms = {term for word in found.words for term in word.terms}
-    terms.update(
-        term for phrase in found.phrases if "-" in phrase for term in analyser().terms(phrase)
-    )
-    return tuple(
-        Hit(item.page, item.score, snippet(item.page, terms, found.phrases), item.also_at)
-        for item in ranked
-    )

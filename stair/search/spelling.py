@@ -16,11 +16,13 @@ from stair.text.letters import normalised, unaccented
 
 MAX_CORRECTIONS = 5
 TWO_SLIPS = 7  # letters that a word needs before a second slip in it is believed
+LONG_ENDING = 3  # letters
+RARE = 20  # pages
 STEMS_READ = 6
 PAGES_READ = 3  # for each stem
 # What a slip costs, against the logarithm of the number of pages that have the word.
 USUAL_SLIP, OTHER_SLIP, FIRST_LETTER = 4, 7, 3
-_ALIKE = ("aeiouy", "csz", "ckq", "dt", "gj", "mn")
+_ALIKE = ("aeiouy", "cstz", "ckq", "dt", "gj", "mn")
 
 # Not a part of an address, a name or a filter, nor excluded or only begun.
 _WORD = r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:/*]|\.\w)"
@@ -28,7 +30,8 @@ _WORD = r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:/*]|\.\w)"
 
 def suggest(query: str, index: Index, record: Record) -> str:
     """The query with its unknown words mended, or "" if none could be."""
-    unknown = [word for word in re.findall(_WORD, query) if not _is_found(word, index)]
+    typed = dict.fromkeys(re.findall(_WORD, query))
+    unknown = [w for w in typed if not _is_found(w, index) or _is_overstemmed(w, index, record)]
     mended = {word: _meant(word.lower(), index, record) for word in unknown[:MAX_CORRECTIONS]}
     suggestion = re.sub(_WORD, lambda match: mended.get(match[0]) or match[0], query)
     return suggestion if suggestion != query else ""
@@ -47,6 +50,16 @@ def _is_found(typed: str, index: Index) -> bool:
     )
 
 
+def _is_overstemmed(typed: str, index: Index, record: Record) -> bool:
+    """A slip may look like an ending: "extention" has the stem of "extent"."""
+    words = analyser(index.languages[0])
+    stem = words.term(typed)
+    if len(typed) - len(stem) < LONG_ENDING or not 0 < pages_with((stem,), index) <= RARE:
+        return False
+    pages = record.pages.each(top_scores(any_term("text", (stem,), index), index, RARE))
+    return not any(typed.lower() in f"{page.title} {page.text}".lower() for page in pages.values())
+
+
 def _meant(typed: str, index: Index, record: Record) -> str:
     """The index holds stems. The likeliest lead to pages, and the pages give the spellings."""
     words, bare = analyser(index.languages[0]), unaccented(normalised(typed))
@@ -63,7 +76,8 @@ def _meant(typed: str, index: Index, record: Record) -> str:
             cost = _cost(bare, unaccented(word))
             if cost <= (2 * OTHER_SLIP - 1 if len(typed) >= TWO_SLIPS else OTHER_SLIP):
                 odds[word] = math.log(stems[stem] * count / spellings.total()) - cost
-    return max(sorted(odds), key=odds.__getitem__, default="")
+    best = max(sorted(odds), key=odds.__getitem__, default="")
+    return "" if words.term(best) == words.term(typed) else best
 
 
 def _near_stems(typed: str, words: Analyser, index: Index) -> set[str]:

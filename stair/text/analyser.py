@@ -19,7 +19,7 @@ from stair.text.letters import ACCENTS, normalised, unaccented
 from stair.text.stopwords import ASKING, ENGLISH
 
 # An index made under another fingerprint would miss words silently, so it is rebuilt.
-FINGERPRINT = f"2 {tantivy.tantivy.__version__}"
+FINGERPRINT = f"3 {tantivy.tantivy.__version__}"
 
 LANGUAGES = {
     "en": "english", "da": "danish", "de": "german", "es": "spanish", "fi": "finnish",
@@ -46,6 +46,9 @@ _NAME = r"[vV]?\d+(?:\.\d+)+|[A-Za-z]+(?:\+\+|#(?![A-Za-z0-9])|(?=\d+\.\d))|__[A
 _ASCII_WORD = rf"{_NAME}|[A-Za-z0-9]+"
 _SPACED_WORD = rf"{_NAME}|(?:[^\W_]|[{_MARKS}])+"
 _ANY_WORD = rf"([{_UNSPACED}]+)|{_NAME}|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+
+# What the stemmers leave on: Arabic's "and", "the" and prepositions, and Hindi's vowel endings.
+_AFFIXES = "^[وف]?(?:[بك]?ال|لل)(?=..)|^و(?=...)|(?<=..)(?:[ाि]?[यएओ])?[ा-ौ]?ं?$"
 
 # Lower-cases ASCII and blanks its punctuation in one pass, so that "Word," is "word".
 _PLAIN = bytes(
@@ -151,7 +154,8 @@ class Analyser:
         if self.language == VIETNAMESE and not word.isascii():
             return word, is_stop_word(word, self.language)
         # The English stemmer alone does not expect accents: "résumés" must end as "resumes" does.
-        stems = self._stemmer.analyze(unaccented(word) if self.language == "en" else word)
+        bare = word if word.isascii() else re.sub(_AFFIXES, "", word)
+        stems = self._stemmer.analyze(unaccented(bare) if self.language == "en" else bare)
         return unaccented("".join(stems)), is_stop_word(word, self.language)
 
 

@@ -6,9 +6,10 @@ from functools import cache
 
 import tantivy
 
-# Arabic, Persian and Urdu keyboards each have their own kaf, yeh and heh. Soft hyphens, the stroke
-# that stretches an Arabic word, and the dot that case folding leaves of "İ" mean nothing.
-_VARIANTS = str.maketrans("کیىېہھۀة", "كيييهههه", "\xad\u0640\u0307 ")
+# Arabic, Persian and Urdu keyboards each have their own kaf, yeh and heh, and Hindi has two nasal
+# signs. Left out are the soft hyphen, the stroke that stretches an Arabic word, the dot that case
+# folding leaves of "İ", and Hindi's nukta.
+_VARIANTS = str.maketrans("کیىېہھۀة\u0901", "كيييهههه\u0902", "\xad\u0640\u0307\u093c ")
 _KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}  # for each hiragana
 
 # Those that writers may leave out. The vowel signs of Indian scripts are not among them.
@@ -29,6 +30,15 @@ def unaccented(word: str) -> str:
         return word
     bare = re.sub(f"[{ACCENTS}]", "", unicodedata.normalize("NFD", word))
     return "".join(_to_ascii().analyze(bare))
+
+
+def is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case, and neither stemmed nor sifted."""
+    return re.findall(r"[^\W_]+", name.lower())
 
 
 @cache

@@ -14,6 +14,7 @@ from stair.errors import StairError
 from stair.files import cache_folder, replacing
 from stair.settings import Settings
 from stair.text.analyser import FINGERPRINT, analyser
+from stair.text.letters import words_of
 from stair.text.stopwords import ENGLISH
 
 FORMAT = 4
@@ -36,7 +37,6 @@ WHOLES = 2  # steps outwards: Nairobi, Kenya, East Africa
 # member of, with the field and the region in which it is used.
 _KINDS = re.compile(r" @i? (\d{8}) n")
 _WHOLES = re.compile(r" (?:#[pm]|;[cr]) (\d{8}) n")
-_WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"[(,:]")
 _AFTER_HEAD = re.compile(r" (?:of|in|the) ")
 
@@ -138,11 +138,6 @@ class WordNet:
     def _get(self, query: str, key: str) -> str:
         row = self._db.execute(query, (key,)).fetchone()
         return row[0] if row else ""
-
-
-def words_of(name: str) -> list[str]:
-    """A name as nouns are filed under it."""
-    return _WORD.findall(name.lower())
 
 
 def _scaled(description: Description, factor: float) -> dict[str, float]:

@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from stair.files import user_path
 from stair.net.client import Client
 from stair.settings import Settings
 from stair.text.analyser import analyser
-from stair.text.wordnet import words_of
+from stair.text.letters import words_of
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 DOWNLOAD = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
@@ -41,6 +40,10 @@ class _Reader(WordNetCorpusReader):  # type: ignore[misc]
 
     def map_wn(self, version: str = "wordnet") -> None:
         return None
+
+    def synset_from_pos_and_offset(self, pos: str, offset: int) -> str:
+        """So `synsets` gives only their offsets. Parsing every sense would take many seconds."""
+        return f"{offset:08}"
 
 
 def compile_wordnet(settings: Settings) -> sqlite3.Connection | None:
@@ -96,12 +99,12 @@ def _compile(reader: _Reader) -> sqlite3.Connection:
 
 def _synonyms(reader: _Reader) -> Iterator[tuple[str, str]]:
     """Words that share their first sense. Later senses would make "car" a synonym of "machine"."""
-    index, by_sense = reader._lemma_pos_offset_map, defaultdict(list)
-    for lemma, senses in index.items():
-        # "Watering" would lend its synonym "tearing" to "water".
-        if lemma.isalpha() and not (lemma.endswith("ing") and lemma[:-3] in index):
-            for part_of_speech in senses.keys() & {"n", "v", "a"}:
-                by_sense[part_of_speech, senses[part_of_speech][0]].append(lemma)
+    known, by_sense = set(reader.all_lemma_names()), defaultdict(list)
+    for part_of_speech in "nva":
+        for lemma in reader.all_lemma_names(part_of_speech):
+            # "Watering" would lend its synonym "tearing" to "water".
+            if lemma.isalpha() and not (lemma.endswith("ing") and lemma[:-3] in known):
+                by_sense[part_of_speech, reader.synsets(lemma, part_of_speech)[0]].append(lemma)
     others: dict[str, set[str]] = defaultdict(set)
     for lemmas in by_sense.values():
         terms = set(analyser().terms(" ".join(lemmas))) if len(lemmas) > 1 else set()
@@ -112,8 +115,8 @@ def _synonyms(reader: _Reader) -> Iterator[tuple[str, str]]:
 
 def _nouns(reader: _Reader) -> Iterator[tuple[str, str]]:
     """Each noun's first two senses, then those of the plurals that follow no rule."""
-    index = reader._lemma_pos_offset_map
-    plurals = ((plural, singulars[0]) for plural, singulars in reader._exception_map["n"].items())
-    for form, lemma in chain(zip(index, index, strict=True), plurals):
-        if senses := index.get(lemma, {}).get("n"):
-            yield " ".join(words_of(form)), " ".join(f"{offset:08}" for offset in senses[:2])
+    with reader.open("noun.exc") as lines:
+        plurals = [line.split()[0] for line in lines]
+    for name in (*reader.all_lemma_names("n"), *plurals):
+        if senses := list(dict.fromkeys(reader.synsets(name, "n"))):
+            yield " ".join(words_of(name)), " ".join(senses[:2])

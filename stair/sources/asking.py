@@ -4,12 +4,12 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from stair.model import Listener, Notice, Seed, SourceStatus, ignore
 from stair.net.urls import normalise
-from stair.sources.base import SeedSource, SourceError
+from stair.sources.base import SeedSource, SourceError, result
 from stair.sources.fusion import page_key
 
 MAX_SECONDS = 15  # for one source, not counting a wait that it was told to keep
@@ -81,7 +81,9 @@ def results(source: SeedSource, query: str, wanted: int, deadline: float) -> Ite
             if url and page_key(url) not in seen and len(seen) < MAX_RESULTS:
                 seen.add(page_key(url))
                 fresh += 1
-                yield replace(seed, url=url, sources=(source.name,))
+                # Made again, since a plug-in may not have cleaned it.
+                tags = (tag.name for tag in seed.tags)
+                yield result(source.name, url, seed.title, seed.snippet, tags)
         if len(seen) >= wanted or number == MAX_PAGES or (number > 1 and not fresh):
             return
 
@@ -98,13 +100,13 @@ class _Call(Generic[_Item]):
         self._thread.start()
 
     def answer(self, deadline: float, listener: Listener) -> Answer[_Item]:
-        end = self._started + MAX_SECONDS
         told = 0.0
         while self._thread.is_alive():
-            resumes = getattr(self._source, "resumes", 0.0)
-            if (wait := resumes - time.monotonic()) > LONG_WAIT and told != resumes < deadline:
+            held = getattr(self._source, "held_until", 0.0)
+            if (wait := held - time.monotonic()) > LONG_WAIT and held != told:
                 listener(Notice(f"Waiting {wait:.0f} s, as {self._source.name} limits requests."))
-                told, end = resumes, resumes + MAX_SECONDS
+                told = held
+            end = max(self._started, held) + MAX_SECONDS
             if (left := min(end, deadline) - time.monotonic()) <= 0:
                 break
             self._thread.join(min(left, 1))

@@ -4,11 +4,11 @@ Each is an entry point of the group "stair.sources", stair's own included, and i
 when it is asked.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 
-from stair.errors import StairError, UsageError
+from stair.errors import UsageError
 from stair.model import Seed
 from stair.net.client import Client
 from stair.net.urls import from_user
@@ -72,12 +72,12 @@ def _make(entry: EntryPoint, address: str, settings: Settings, client: Client) -
     client.allow(url)
     try:
         source = entry.load()(settings, client, url)
-    except StairError:
+    except UsageError:
         raise
     except (Exception, SystemExit) as error:  # another package's code can raise anything
         return _Broken(entry, f"{type(error).__name__}: {quoted(str(error))}")
-    if not isinstance(source, SeedSource):
-        return _Broken(entry, "a source needs a name, searches, is_local and search")
+    if not (isinstance(source, SeedSource) and isinstance(source, Hashable)):
+        return _Broken(entry, "a source needs a name, searches, is_local, search and a hash")
     return source
 
 

@@ -9,7 +9,7 @@ from stair.net.urls import on_site
 from stair.options import CrawlOptions
 from stair.settings import Settings
 from stair.sources.asking import Tally, ask_all, briefly, results
-from stair.sources.base import SeedSource, TagSource
+from stair.sources.base import SeedSource, TagSource, plain
 from stair.sources.bookmarks.given import own_seeds
 from stair.sources.catalogue import make_sources
 from stair.sources.fit import Fit
@@ -85,15 +85,15 @@ class Seeder:
     def tags_for(self, urls: Sequence[str], deadline: float) -> dict[str, tuple[Tag, ...]]:
         """Tags for those of `urls` that a source knows. Put the most wanted first."""
 
-        def question(source: TagSource, deadline: float) -> Iterator[tuple[str, list[str]]]:
-            yield from source.tags(
-                [u for u in urls if source.is_local or not self._is_local(u)], deadline
-            )
+        def question(source: TagSource, deadline: float) -> Iterator[tuple[str, list[Tag]]]:
+            asked = [url for url in urls if source.is_local or not self._is_local(url)]
+            for url, names in source.tags(asked, deadline):
+                yield url, [Tag(plain(name), source.name) for name in names]
 
         found: dict[str, list[Tag]] = {}
         for source, answer in ask_all(self._taggers, question, briefly(deadline)).items():
-            for url, names in answer.items:
-                found.setdefault(url, []).extend(Tag(name, source.name) for name in names)
+            for url, tags in answer.items:
+                found.setdefault(url, []).extend(tags)
             if answer.error:
                 self._tallies[source].error = self._tallies[source].error or answer.error
                 if answer.error.status == "failed":

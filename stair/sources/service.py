@@ -48,7 +48,8 @@ class Service:
         self.key = settings.of_source(self.key_setting) if self.key_setting else ""
         self.url = self.locate(url)
         self.is_local = bool(self.url) and is_local(self.url)
-        self.resumes = 0.0  # when the next request may go, by `time.monotonic`
+        self.held_until = 0.0  # the end of the last wait for its limit, by `time.monotonic`
+        self._resumes = 0.0  # when the next request may go
         self._client = client
         self._one_at_a_time = threading.Lock()
 
@@ -101,7 +102,7 @@ class Service:
         return f"{host_of(self.url)} answered HTTP {response.status}. {cure}"
 
     def throttled(self) -> SourceError:
-        wait = self.resumes - time.monotonic()
+        wait = self._resumes - time.monotonic()
         long = f", for the next {_duration(wait)}" if wait > MAX_WAIT else ""
         return SourceError(f"It limits requests{long}. {self.when_throttled}", "throttled")
 
@@ -110,17 +111,19 @@ class Service:
         return f"STAIR_{self.key_setting.upper()}"
 
     def _hold_off(self, seconds: float) -> None:
-        self.resumes = max(self.resumes, time.monotonic() + seconds)
+        self._resumes = max(self._resumes, time.monotonic() + seconds)
         if self.quota:
             self.quota.spend_all(seconds)
 
     def _wait_turn(self, deadline: float) -> None:
         latest = min(deadline, time.monotonic() + MAX_WAIT)
-        while self.resumes <= latest:
-            time.sleep(max(0, self.resumes - time.monotonic()))
+        while self._resumes <= latest:
+            if (wait := self._resumes - time.monotonic()) > self.pause:
+                self.held_until = self._resumes
+            time.sleep(max(0, wait))
             if not (self.quota and (wait := self.quota.take())):
                 return
-            self.resumes = time.monotonic() + wait
+            self._resumes = time.monotonic() + wait
         raise self.throttled()
 
     def _request(self, url: str, params: Mapping[str, object], deadline: float) -> Response:
@@ -137,7 +140,7 @@ class Service:
             cause = f"No answer from {host_of(url)} ({error.reason})"
             raise SourceError(f"{cause}. Check the address and the network.") from None
         finally:
-            self.resumes = time.monotonic() + self.pause
+            self._resumes = time.monotonic() + self.pause
 
 
 def _duration(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """The JSON API and the pages without scripts, on an index of the demo's site."""
 
+import base64
 import io
 import json
 import re
@@ -17,7 +18,7 @@ from pypdf import PdfReader
 from stair.web.messages import SEE_TERMINAL, for_page
 from stair.web.schemas import split_addresses
 from tests.servers import Server
-from tests.web import demo_routes, running
+from tests.web import demo_routes, png, running
 
 TOPIC = "tide pools"
 
@@ -145,7 +146,7 @@ def test_paging_reaches_every_hit_once(web):
 
 
 def test_a_misspelling_offers_a_link(web):
-    assert titles(follow(web, page(web, "/search", q="limpett"), "limpet"))
+    assert titles(follow(web, page(web, "/search", q="limpat"), "limpet"))
 
 
 def test_the_reader_points_at_what_is_stored(web):
@@ -153,6 +154,21 @@ def test_the_reader_points_at_what_is_stored(web):
     (source,) = tree.xpath("//*[@class='prose']//img/@src")
     assert web.get(source).headers["Content-Type"].startswith("image/")
     assert follow(web, tree, "sea stars").findtext(".//h1") == "Sea stars, the slow hunters"
+
+
+def test_the_readers_contents_lead_to_its_headings(tmp_path, stair):
+    names = ["Feeding", "Moulting", "Breeding"]
+    dot = "data:image/png;base64," + base64.b64encode(png()).decode()
+    sections = (
+        f"<h2>{name}</h2><p>{name} is done by crabs at night, in pools.</p>" for name in names
+    )
+    row = {"url": "https://example.org/", "html": f"{''.join(sections)}<img src='{dot}' alt=Crab>"}
+    with running(tmp_path) as web:
+        stair("add", "-", stdin=json.dumps(row), env=web.environment)
+        tree = page(web, "/read", url=row["url"])
+    places = tree.xpath("//*[@id='contents']//a/@href")
+    assert [tree.get_element_by_id(place[1:]).text for place in places] == names
+    assert tree.xpath("//*[@class='prose']//img/@src") == [dot]
 
 
 def test_opensearch_names_a_search_that_works(web):

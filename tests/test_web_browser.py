@@ -1,6 +1,5 @@
 """The pages in a real headless Chromium."""
 
-import io
 import json
 import re
 from contextlib import closing
@@ -8,13 +7,12 @@ from html import escape
 from urllib.parse import urlencode
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests import fake_sources
 from tests.servers import Reply, Server, article
-from tests.web import PATIENCE, demo_routes, running, stalling
+from tests.web import PATIENCE, demo_routes, png, running, stalling
 from tests.web_browsers import PHONE, chromium
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
@@ -102,11 +100,6 @@ def tabs_to(page, name):
 def add(web, stair, *args, rows=()):
     lines = "\n".join(map(json.dumps, rows))
     stair("add", *args, "--index", web.index, stdin=lines, env=web.environment)
-
-
-def png():
-    Image.effect_noise((400, 300), 60).save(picture := io.BytesIO(), "PNG")
-    return picture.getvalue()
 
 
 @pytest.fixture

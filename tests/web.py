@@ -1,5 +1,6 @@
 """A real `stair serve` process, and the sites that its tests crawl."""
 
+import io
 import mimetypes
 import os
 import re
@@ -9,6 +10,7 @@ import time
 from contextlib import contextmanager
 
 import requests
+from PIL import Image
 
 from stair.files import templates_folder
 from tests.conftest import STAIR
@@ -88,6 +90,11 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline, "Gave up waiting."
         time.sleep(0.05)
+
+
+def png():
+    Image.effect_noise((400, 300), 60).save(picture := io.BytesIO(), "PNG")
+    return picture.getvalue()
 
 
 def demo_routes():

@@ -16,8 +16,8 @@ MAX_BODY = 64_000
 
 # Only our own static files can be scripts: nothing inline, and nothing else is served as one.
 PAGE_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 # For what is made of strangers' pages: reports, and pictures, since an SVG is a document too.
 FILE_POLICY = (

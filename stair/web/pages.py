@@ -10,7 +10,7 @@ from stair.errors import NotFoundError
 from stair.store.topics import topic_key
 from stair.web.api_reference import operations
 from stair.web.guard import FILE_POLICY
-from stair.web.reader import page_markup
+from stair.web.reader import contents, page_markup
 from stair.web.render import address, fill, render
 from stair.web.schemas import (
     ChoiceParams,
@@ -92,8 +92,14 @@ def read(service: Served, url: str) -> HTMLResponse:
         for topic in topics
     }
     others = [topic.name for topic in service.status().topics if topic.name not in choices]
-    markup = page_markup(page.document, library)
-    return render("read", page=page, markup=markup, choices=choices, other_topics=others)
+    return render(
+        "read",
+        page=page,
+        markup=page_markup(page.document, library),
+        contents=contents(page.document),
+        choices=choices,
+        other_topics=others,
+    )
 
 
 @router.get("/image")

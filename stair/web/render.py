@@ -16,7 +16,7 @@ from stair.text.addresses import public_address, public_link, public_text
 from stair.text.wording import counted
 from stair.web import schemas
 from stair.web.messages import for_page
-from stair.web.reader import page_name, reader_address
+from stair.web.reader import page_name, passage_address, reader_address
 
 MAX_HEADING = 60  # characters
 
@@ -57,6 +57,7 @@ def _environment() -> jinja2.Environment:
         "in_reader": reader_address,
         "key": lambda text: f"{zlib.crc32(text.encode()):x}",  # for an element's id
         "page_name": page_name,
+        "passage_address": passage_address,
         "pieces": _pieces,
         "public": public_text,
         "public_link": public_link,

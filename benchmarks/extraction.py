@@ -24,9 +24,9 @@ import lxml.html
 import trafilatura
 
 from benchmarks.common import Figure, encyclopedia, main
-from stair.extract.markup import print_markup
 from stair.extract.page import extract
 from stair.model import Body
+from stair.report.markup import HtmlWriter
 
 UNTUNED = slice(2, None, 3)
 KEPT = 0.8
@@ -78,7 +78,7 @@ def indexed_text(page: dict) -> str:
 
 
 def printed(page: dict) -> lxml.html.HtmlElement:
-    markup = print_markup(extract(page["url"], body_of(page)).page, body_of(page))
+    markup = HtmlWriter().write(extract(page["url"], body_of(page)).page.document)
     return lxml.html.fragment_fromstring(markup, create_parent="div")
 
 

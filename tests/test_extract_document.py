@@ -102,6 +102,11 @@ def test_a_heading_has_its_anchor(html):
     )
 
 
+def test_an_anchor_at_the_end_of_a_paragraph_is_the_next_blocks():
+    found = blocks("<p>Dry it.<a name='kit'></a>\n<h2>Kit</h2>")
+    assert [block.anchors for block in found] == [(), ("kit",)]
+
+
 def test_a_signature_is_a_term_in_code():
     html = """<dl><dt class="sig py" id="tides.height"><span class="pre">height</span>(<em>t</em>)
         <a href="src.html"><span class="viewcode-link">[source]</span></a><dd>In metres.</dl>"""

@@ -41,7 +41,8 @@ def test_frames_are_those_of_the_site_that_are_shown():
 def test_translations_and_routes():
     head = "".join(f"<link rel=alternate hreflang={c} href=/{c}>" for c in ("de-AT", "x-default"))
     found = read(f"{STORY}<a href='/#/kit'>Kit</a><a href='#top'>Top</a>", head=head)
-    assert (found.translations, found.routes) == ((("de", f"{SITE}/de-AT"),), (f"{SITE}/#/kit",))
+    assert found.translations == (("de", f"{SITE}/de-AT"),)
+    assert [route.url for route in found.routes] == [f"{SITE}/#/kit"]
 
 
 @pytest.mark.parametrize(

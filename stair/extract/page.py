@@ -15,9 +15,6 @@ def extract(url: str, body: Body, *, lenient: bool = False) -> Extracted:
     `lenient` is for what the user gave us, which is never called junk.
     """
     reader = import_module(f"stair.extract.formats.{format_of(url, body).module}")
-    if not hasattr(reader, "read"):
-        page = reader.read_pdf(url, body.data)
-        return Extracted(page, junk="" if page.text or lenient else "no text")
     found: Extracted = reader.read(url, body)
     if lenient and found.junk == "feed":
         raise DroppedError("a feed, not a page", "give it to `stair crawl` as a --seed")

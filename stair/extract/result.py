@@ -1,12 +1,8 @@
 """What extraction gives back. It is light to import, since it crosses between processes."""
 
-import re
 from dataclasses import dataclass
 
-from stair.model import Body, Link, Page
-
-# In UTF-16 too. A pattern that begins with one fixed byte is found several times as fast.
-_IMAGE_TAG = re.compile(rb"<(?i:\0?i\0?m\0?g|object)")
+from stair.model import Link, Page
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +19,4 @@ class Extracted:
     next_page: str = ""  # where the same article goes on
     frames: tuple[str, ...] = ()  # the pages of its own site that it shows inside itself
     translations: tuple[tuple[str, str], ...] = ()  # ISO 639-1 code and address, by hreflang
-    routes: tuple[str, ...] = ()  # links such as "/#/guide", which only a browser can follow
-
-
-def may_show_images(body: Body) -> bool:
-    """A test that needs no parser, for a crawl to skip work where no page has pictures."""
-    return b"![" in body.data or bool(_IMAGE_TAG.search(body.data))  # the first is Markdown's
+    routes: tuple[Link, ...] = ()  # links such as "/#/guide", which only a browser can follow

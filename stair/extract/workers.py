@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from stair.errors import DroppedError
 from stair.extract.result import Extracted
-from stair.model import Body, Image, Page
+from stair.model import Body, Image
 from stair.processes import Pool
 
 READ_SECONDS = 20.0
@@ -29,10 +29,6 @@ def warm_up(pool: Pool) -> None:
 
 def read_page(pool: Pool, url: str, body: Body, lenient: bool = False) -> Future[Extracted]:
     return pool.submit(_extract, url, body, lenient, seconds=READ_SECONDS)
-
-
-def find_images(pool: Pool, page: Page, body: Body) -> Future[list[str]]:
-    return pool.submit(_image_urls, page, body, seconds=READ_SECONDS)
 
 
 def read_image(pool: Pool, url: str, data: bytes) -> Future[Image]:
@@ -104,10 +100,6 @@ def _extract(url: str, body: Body, lenient: bool) -> Extracted:
         return extract(url, body, lenient=lenient)
     finally:
         gc.enable()
-
-
-def _image_urls(page: Page, body: Body) -> list[str]:
-    return [url for url in page.document.images if url.startswith("http")]
 
 
 def _prepare_image(url: str, data: bytes) -> Image:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from stair.extract.content.selection import Content
 from stair.extract.fields import tidy
 from stair.extract.html.dom import HEADINGS
-from stair.extract.html.layout import Box, Line, Picture, Target
+from stair.extract.html.layout import Box, Layout, Line, Picture, Target
 
 MAX_ANCHORS = 20  # of a block
 
@@ -15,11 +15,12 @@ _GENERATED = re.compile(r"(id|index|idm|idp)-?[\d.]+|mw[\w-]{2,4}|(cite_|fn|foot
 
 
 class Anchors:
-    def __init__(self, targets: list[Target], content: Content) -> None:
+    def __init__(self, layout: Layout, content: Content) -> None:
         self._by_line: dict[int, list[Target]] = defaultdict(list)
-        for target in targets:
-            if target.box in content.boxes and not (target.is_box and target.box is content.root):
-                self._by_line[target.line].append(target)
+        for target in layout.targets:
+            is_of_all = target.piece is None and target.box is content.root
+            if target.box in content.boxes and not is_of_all:
+                self._by_line[target.line + _ends_line(target, layout)].append(target)
 
     def of(self, lines: list[Line], box: Box) -> tuple[str, ...]:
         """The best first: the block's own id, then those of the sections that it opens."""
@@ -29,10 +30,9 @@ class Anchors:
         rank = {outer: at for at, outer in enumerate(box.lineage())} if found[1:] else {}
 
         def order(target: Target) -> tuple[bool, int]:
-            is_around = target.is_box and target.box in rank
-            place = rank[target.box] if is_around else len(rank)
-            is_inside = not target.is_box and target.box is box
-            return bool(_GENERATED.fullmatch(target.name)), 0 if is_inside else place
+            place = rank.get(target.box, len(rank))
+            is_before = target.piece is not None and target.box is not box
+            return bool(_GENERATED.fullmatch(target.name)), len(rank) if is_before else place
 
         names = (target.name for target in sorted(found, key=order))
         if box.tag not in HEADINGS:
@@ -44,3 +44,11 @@ class Anchors:
         figures = (box for box in picture.box.lineage() if box.tag == "figure")
         name = tidy(next((box.element.get("id", "") for box in figures), ""))
         return (name,) if name and not _GENERATED.fullmatch(name) else ()
+
+
+def _ends_line(target: Target, layout: Layout) -> bool:
+    """An empty anchor after a line's last word is meant for what follows."""
+    if target.piece is None or target.line == len(layout.lines):
+        return False
+    rest = range(target.piece, layout.lines[target.line].pieces.stop)
+    return not any(layout.pieces[at].strip() for at in rest)

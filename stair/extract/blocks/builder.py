@@ -44,7 +44,7 @@ class _Builder:
         boxes = [box for box in layout.boxes if box in content.boxes and box is not content.root]
         self._tables = data_tables(layout, boxes, self._kept)
         self._roles = roles_of(content.root, boxes, self._tables, layout)
-        self._anchors = Anchors(layout.targets, content)
+        self._anchors = Anchors(layout, content)
         self._numbers = _item_numbers(boxes)
         self._opened: set[Box] = set()  # the items that have a block
         self._in_cells: dict[Box, list[tuple[Picture, str]]] = defaultdict(list)

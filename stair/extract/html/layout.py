@@ -102,7 +102,7 @@ class Target(NamedTuple):
     name: str
     box: Box
     line: int
-    is_box: bool  # and not something inline in it
+    piece: int | None  # where it stands in the box's text, unless it is the box's own
 
 
 @dataclass

@@ -71,7 +71,7 @@ class _Walk:
         box = Box(element, tag, attributes.get("class", ""), hint, parent, len(self._lines))
         self.layout.boxes.append(box)
         if "id" in attributes:
-            self.layout.targets.append(Target(attributes["id"], box, box.start, True))
+            self.layout.targets.append(Target(attributes["id"], box, box.start, None))
         if tag == "pre":
             self._code(element, box)
         elif tag == "math":
@@ -112,7 +112,7 @@ class _Walk:
         if hint is _HIDDEN:
             return
         if name := attributes.get("id") or (tag == "a" and attributes.get("name")):
-            self.layout.targets.append(Target(name, box, len(self._lines), False))
+            self.layout.targets.append(Target(name, box, len(self._lines), len(self._pieces)))
         if tag == "a" and "href" in attributes:
             self._anchor(element, attributes, box, depth)
         elif tag in PICTURE_TAGS:

@@ -43,10 +43,14 @@ def read_links(page: ParsedPage, frames: tuple[str, ...]) -> tuple[Link, ...]:
     return tuple(links.values())
 
 
-def routes_of(page: ParsedPage) -> tuple[str, ...]:
+def routes_of(page: ParsedPage) -> tuple[Link, ...]:
     """The links whose fragment is a path, which the page's script draws."""
-    hrefs = (one.href for one in page.layout.anchors if "#/" in one.href or "#!/" in one.href)
-    return tuple(dict.fromkeys(filter(None, map(page.resolve.link, hrefs))))[:MAX_LINKS]
+    routes: dict[str, Link] = {}
+    for anchor in page.layout.anchors:
+        is_route = "#/" in anchor.href or "#!/" in anchor.href
+        if is_route and len(routes) < MAX_LINKS and (url := page.resolve.link(anchor.href)):
+            routes.setdefault(url, Link(url, _label(anchor), _context(page.layout, anchor)))
+    return tuple(routes.values())
 
 
 def _label(anchor: Anchor) -> str:

@@ -1,1 +1,0 @@
-from stair.extract.fields import printable  # noqa: F401

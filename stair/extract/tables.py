@@ -1,1 +1,0 @@
-from stair.model import CUT_MARK  # noqa: F401

@@ -1,1 +1,0 @@
-from stair.extract.fields import opening_words  # noqa: F401

@@ -316,12 +316,12 @@ class Library:
         suffix: str = ".pdf",
     ) -> list[Digested]:
         """Refresh each interest, and write a report of what is new since its last digest."""
-        from stair.profile.digest import prepare, print_news
+        from stair.profile.digest import news_book, prepare, print_news
 
         done = []
         for name, reach in prepare(Path(folder), suffix, report, self.settings).items():
             try:
-                choose = partial(self.book, report, topic=name)
+                choose = partial(news_book, name, report, self.settings)
                 self._crawl(name, replace(options, **reach | options.reach()), choose)
                 news = print_news(name, Path(folder), suffix, report, self.settings, self._listener)
                 done.append(Digested(name, news))

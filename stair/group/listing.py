@@ -1,15 +1,13 @@
 """A chapter's name when no phrase covers it: "Rook, Dunnock and Blue Jay"."""
 
-import re
 from collections.abc import Iterable
 
 from stair.group.reading import Reading
 from stair.text.analyser import analyser
+from stair.text.headline import title_parts
 
 MOST_NAMES = 3
 MAX_LENGTH = 50
-
-_SUBTITLE = re.compile(r" [-–—|] |: | \(")
 
 
 def listing(pages: Iterable[Reading], empty: frozenset[str]) -> str:
@@ -20,7 +18,7 @@ def listing(pages: Iterable[Reading], empty: frozenset[str]) -> str:
     names: list[str] = []
     spares: list[str] = []
     for page in pages:
-        name = _SUBTITLE.split(page.headline)[0].strip()
+        name = title_parts(page.headline)[0].partition(" (")[0].strip()
         says_something = not empty.issuperset(analyser(page.page.language).terms(name))
         is_a_list = "," in name or " and " in name
         if page.page.title and _fits(name, names) and not is_a_list and name not in names:

@@ -110,4 +110,4 @@ def _chapters(
     if options.method == "nested":
         return group_pages(pages, method="nested")
     vectors = vectors_of([p.url for p in pages], record, settings) if settings.semantic else None
-    return chapters(pages, subject, vectors)
+    return chapters(pages, subject, wordnet.load(settings), vectors)

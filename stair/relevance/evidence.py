@@ -9,11 +9,13 @@ from stair.model import Page
 from stair.model.document import is_prose
 from stair.relevance.subject import Subject, classes_of
 from stair.relevance.tfidf import tag_cosine
+from stair.text.bm25 import K1, saturation
+from stair.text.headline import title_parts, unnumbered
 
 OPENING_WORDS = 35
 DEFINING_WORDS = 14
 
-K1, B, USUAL_LENGTH = 1.2, 0.75, 1_000  # BM25's, with the length in terms
+USUAL_LENGTH = 1_000  # in terms
 OFTEN = 15  # naming the subject so many times earns half of `phrase`
 KIND_WORDS = 8  # of those, the ones that say what kind of thing it is
 BORNE_OUT = 0.4  # the share of a sense's own words that show a page to be about that sense
@@ -24,8 +26,6 @@ BEFORE_DASH = 0.8  # what a name is worth when a subtitle follows it
 STUB = 300  # characters of prose that give a page half of its substance
 STUFFED = 0.12  # about one honest page in 200 comes above this, and most of those are lists
 
-_DIVISION = re.compile(r"^(?:Part|Chapter|Section|Appendix) [\dA-Z.]+[.:] ")
-_DASH = re.compile(" [-–—] ")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _IS_A = re.compile(r" (?:is|are|was|were) ([^.]*)")
 
@@ -92,14 +92,14 @@ def read(
 
 def _named(title: str, subject: Subject) -> float:
     """A manual's "Chapter 11. Indexes" and "csv — CSV File Reading" bear one name each."""
-    title = _DIVISION.sub("", title)
-    whole, lead = (subject.named_by(subject.analyse(t)) for t in (title, _DASH.split(title)[0]))
+    title = unnumbered(title)
+    whole, lead = (subject.named_by(subject.analyse(t)) for t in (title, title_parts(title)[0]))
     return max(whole, BEFORE_DASH * lead)
 
 
 def _mentions(counts: Counter[str], length: int, subject: Subject) -> float:
-    half = K1 * (1 - B + B * length / USUAL_LENGTH)
-    return subject.cover({term: counts[term] / (counts[term] + half) for term in subject.terms})
+    relative = length / USUAL_LENGTH
+    return subject.cover({t: saturation(counts[t], relative) / (K1 + 1) for t in subject.terms})
 
 
 def _borne_out(description: Mapping[str, float], title: list[str], counts: Counter[str]) -> float:

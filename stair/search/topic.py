@@ -1,5 +1,6 @@
 """A topic's own ranking, which rests on that topic's pages alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from stair.model import Page, Ranked, Score
 from stair.options import Ranking
 from stair.relevance.editions import in_one_language, one_edition_each
 from stair.relevance.passages import is_question, scored
+from stair.relevance.question import Question
 from stair.relevance.rows import Floats
 from stair.relevance.tfidf import Collection, page_counts
 from stair.relevance.topic_model import (
@@ -35,10 +37,12 @@ MAX_READ = 60_000  # characters of each page
 WITHOUT_PROSE = 0.5  # the share of its score that a bare list keeps
 # Log odds. A page belongs to a broad topic by its likeness, and to a narrow one by naming it.
 BROAD_LIKENESS, NARROW_NAMING = 2.0, 5.0
+IN_PART = 0.02  # mentions × likeness, of a page that may have the subject by a shorter name
 MEANING = 3.0  # for a page that the embedding model puts nearest to the topic
-ANSWER = 8.0  # for the page with the best passage on a question
-ANSWERS = 0.7  # the score of a passage that alone makes its page relevant
-PAGES_ASKED = 25
+ANSWER = 20.0  # for the page with the best passage on a question
+ANSWERS = 0.3  # the score of a passage that alone makes its page relevant
+NAMED = 2.0
+PAGES_ASKED, PASSAGES = 100, 8
 
 
 class _Signal(NamedTuple):
@@ -114,15 +118,21 @@ def _signals(
         yield _meaning(vectors, embedding.load(settings).embed([asked])[0], model)
 
 
-def _answers(pages: list[Page], question: str, model: TopicModel) -> _Signal:
-    """The score of each likely page's best passage, which is how the book judges it."""
-    odds = model.odds() + ANSWER * np.array([one.evidence.mentions for one in model.readings])
-    likely = np.argsort(-odds, kind="stable")[:PAGES_ASKED]
-    shares = (odds / (odds.max() or 1)).clip(0).tolist()
-    asked = [Ranked(pages[at], Score(shares[at], shares[at], None, 1)) for at in likely]
-    best = {passage.page.url: score for passage, score in reversed(scored(question, asked))}
-    values = np.array([best.get(page.url, 0) for page in pages])
-    return _Signal("answer", ANSWER, values**2, values >= ANSWERS)
+def _answers(pages: list[Page], asked: str, model: TopicModel) -> _Signal:
+    """By each page's best passages, which is how the book judges it."""
+    question = Question(asked, pages[0].language)
+    # The page on seasons is likelier to say what causes them than one on a hurricane season.
+    named = np.square([question.part_of(analyser(p.language).terms(p.title)) for p in pages])
+    odds = model.odds().clip(0)
+    priors = (odds / (odds.max() or 1) + NAMED * named) / (1 + NAMED)
+    likely = np.argsort(-priors, kind="stable")[:PAGES_ASKED].tolist()
+    ranked = [Ranked(pages[at], Score(priors[at], priors[at], None, 1)) for at in likely]
+    scores = defaultdict(list)
+    for passage, score in scored(asked, ranked):
+        scores[passage.page.url].append(score)
+    best = np.array([max(scores[page.url], default=0) for page in pages])
+    values = best + named * best + [sum(scores[page.url][:PASSAGES]) / PASSAGES for page in pages]
+    return _Signal("answer", ANSWER, values / (values.max() or 1), best >= ANSWERS)
 
 
 def _meaning(vectors: NDArray[np.float32], name: NDArray[np.float32], model: TopicModel) -> _Signal:
@@ -144,7 +154,9 @@ def _by_model(
         odds += BROAD_LIKENESS * np.array(model.likeness)
     else:
         naming = np.array([one.phrase for one in evidence])
-        odds, relevant = odds + NARROW_NAMING * np.sqrt(naming), relevant | (naming > 0)
+        odds += NARROW_NAMING * np.sqrt(naming)
+        in_part = np.array([one.mentions for one in evidence]) * model.likeness >= IN_PART
+        relevant |= (naming > 0) | in_part
     for signal in signals:
         odds, relevant = odds + signal.weight * signal.values, relevant | signal.suffices
     substance, honesty = np.array([(read.substance, read.honesty) for read in model.readings]).T

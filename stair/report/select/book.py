@@ -1,6 +1,6 @@
 """From ranked pages to a book, in which room goes by relevance."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from stair.options import ReportOptions
 from stair.report.select.articles import anchored, articles_of, quote_of
 from stair.report.select.budget import Budget
 from stair.report.select.chapters import as_chapters, chapters_of
-from stair.report.select.rating import RELEVANT, Rated, rate
+from stair.report.select.rated import RELEVANT, Rated
+from stair.report.select.rating import MUCH_LIKE, lift, rate
 from stair.report.select.scope import Scope
-from stair.report.select.summary import MAX_WORDS, summary_of
+from stair.report.select.summary import summary_of
 
 FURTHER_READING = 15
 PAGES_READ = 20  # beyond the number of articles
@@ -22,6 +23,8 @@ WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
 # The words from one page that halve the worth of its next passage.
 HALF_LIFE, BROAD_HALF_LIFE = 900, 300
 MAIN_PAGE = 3  # times as many, for a broad subject's own page. A narrow one's has no limit.
+# A narrow subject is seen from so many pages, if they have a passage that is at least marginal.
+SOURCES, MARGINAL = 8, 0.18
 # In a shorter book the summary's passages stand only there.
 REPEAT_SUMMARY = 3_000
 
@@ -79,21 +82,23 @@ class _Selection:
             self.pages = distinct(ranked, n + PAGES_READ, self._asked_for)
         urls = {item.page.url for item in self.pages}
         self._asked_for &= urls
-        self._rows = rate(self.pages, scope, urls if scope.is_broad else {scope.main, *pinned})
-        if listed and (self.options.full or not self._relevant()):
+        self._ratings = rate(self.pages, scope, urls if scope.is_broad else {scope.main, *pinned})
+        self._rows = self._ratings.rows
+        if listed and (self.options.full or not any(map(_has_relevant, self._rows.values()))):
             self._asked_for |= set([i.page.url for i in self.pages if i.page.url in listed][:n])
         for url in self._asked_for:
-            if not any(one.relevance >= RELEVANT for one in self._rows[url]):
-                self._rows |= rate([i for i in self.pages if i.page.url == url], scope, {url})
+            if not _has_relevant(self._rows[url]):
+                lift(self._rows[url], 1)
 
     def run(self) -> tuple[list[Passage], list[Article]]:
         words = self.options.words or max(LEAST_WORDS, WORDS_PER_ARTICLE * self.options.n)
-        budget = Budget(words, self._half_lives())
+        budget = Budget(words, max(self.options.n, len(self._asked_for)), self._half_lives())
         for url in sorted(self._asked_for):
             for opening in self._opening(url):
                 budget.take(opening)
-        quoted = self._fill(budget, words)
         repeats = words >= REPEAT_SUMMARY
+        quoted = self._summary(budget, words, repeats)
+        self._fill(budget)
         taken = [one.passage for one in budget.taken if repeats or not _is_in(one, quoted)]
         cited = {passage.page.url for passage in quoted}
         pages = self._in_order(budget.taken, cited)
@@ -103,25 +108,29 @@ class _Selection:
         articles = articles_of(pages, taken, quoted)
         return quoted, [one for one in articles if one.words or one.page.url in wanted]
 
-    def _fill(self, budget: Budget, words: int) -> list[Passage]:
-        """Spend the words on the summary and then on the rest, and give the summary."""
-        n, scope = self.options.n, self.scope
-        most = max(n, len(self._asked_for))
+    def _summary(self, budget: Budget, words: int, repeats: bool) -> list[Passage]:
         quoted = []
-        for passage in summary_of(self.pages, self._rows, scope, min(words, MAX_WORDS)):
-            if len({passage.page.url, *(one.url for one in budget.taken)}) > most:
-                continue
-            quoted.append(passage)
-            for one in self._rows[passage.page.url]:
-                if _is_in(one, [passage]) and one not in budget.taken:
-                    budget.take(one)
-                    budget.left += 0 if words >= REPEAT_SUMMARY else one.words
-            budget.left -= passage.words
-        budget.fill(self._relevant(), 0 if self.options.words else RELEVANT, most)
+        for passage in summary_of(self.pages, self._ratings, self.scope, words):
+            if budget.has_place_for(passage.page.url):
+                quoted.append(passage)
+                budget.left -= passage.words
+                for one in self._rows[passage.page.url]:
+                    if _is_in(one, [passage]):
+                        budget.take(one, None if repeats else 0)
         return quoted
 
-    def _relevant(self) -> list[Rated]:
-        return [one for row in self._rows.values() for one in row if one.relevance >= RELEVANT]
+    def _fill(self, budget: Budget) -> None:
+        scope, passages = self.scope, self._ratings.passages
+        is_narrow = not (scope.is_broad or scope.is_question)
+        if not self.options.words:
+            budget.fill_by_relevance(passages)
+            if is_narrow:
+                marginal = (one for one in passages if one.relevance >= MARGINAL and one.likeness >= MUCH_LIKE)
+                budget.add_sources(marginal, SOURCES)
+            return
+        if scope.main or not is_narrow:
+            budget.fill_by_relevance(passages, least=0)
+        budget.fill_by_coverage(passages)
 
     def _opening(self, url: str) -> list[Rated]:
         return sorted(self._rows[url], key=lambda one: -one.relevance)[:1]
@@ -130,15 +139,21 @@ class _Selection:
         lives: dict[str, float] = dict.fromkeys(
             self._rows, BROAD_HALF_LIFE if self.scope.is_broad else HALF_LIFE
         )
+        for item in self.pages[:1] if self.scope.is_question else ():
+            del lives[item.page.url]
         lives.pop(self.scope.main, None)
         if self.scope.is_broad:
             lives[self.scope.main] = MAIN_PAGE * BROAD_HALF_LIFE
         return lives
 
-    def _in_order(self, taken: list[Rated], cited: set[str]) -> list[Ranked]:
+    def _in_order(self, taken: Iterable[Rated], cited: set[str]) -> list[Ranked]:
         urls = {one.url for one in taken} | cited | self._asked_for
         pages = [item for item in self.pages if item.page.url in urls]
         return sorted(pages, key=lambda item: item.page.url != self.scope.main)
+
+
+def _has_relevant(row: list[Rated]) -> bool:
+    return any(one.relevance >= RELEVANT for one in row)
 
 
 def _is_in(rated: Rated, quoted: Sequence[Passage]) -> bool:

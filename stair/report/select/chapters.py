@@ -1,17 +1,14 @@
 """The order of a book's articles, and its chapters."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from stair.model import Grouping, Page
 from stair.model.book import Article, Chapter
-from stair.text.headline import split_url
+from stair.text.headline import section_number, split_url
 
 FEWEST = 8  # articles, to need chapters
 DOMINANT = 1 / 3  # of the words. Beside an article with more, the others are only additions.
-COVERED = 0.5  # of the articles, in chapters with a label
-
-_NUMBER = re.compile(r"(?:[^\W\d]{4,} )?((?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)\.\s")
+UNLABELLED = 0.6  # with more of the articles in no chapter, chapters are no help
 
 
 def chapters_of(
@@ -20,13 +17,13 @@ def chapters_of(
     """The subject's own page comes first, in no chapter, unless it has its place in a manual."""
     articles = _in_manual_order(articles)
     lengths = [article.words for article in articles]
-    numbered = sum(bool(_section_number(article.page)) for article in articles)
+    numbered = sum(bool(section_number(article.page.title)) for article in articles)
     is_even = sum(map(bool, lengths)) >= FEWEST and max(lengths) <= DOMINANT * sum(lengths)
-    if is_even and numbered < COVERED * len(articles):
+    if is_even and 2 * numbered < len(articles):
         first = tuple(article for article in articles if article.page.url == main)
         rest = [article for article in articles if article.page.url != main]
         grouping = group([article.page for article in rest])
-        if len(grouping.groups) > 1 and len(grouping.other) <= COVERED * len(rest):
+        if len(grouping.groups) > 1 and len(grouping.other) <= UNLABELLED * len(rest):
             return (*([Chapter("", first)] if first else []), *as_chapters(rest, grouping))
     return (Chapter("", tuple(articles)),)
 
@@ -46,12 +43,7 @@ def _in_manual_order(articles: Sequence[Article]) -> list[Article]:
     places: dict[tuple[str, ...], int] = {}
     keys = {}
     for at, article in enumerate(articles):
-        number = _section_number(article.page)
+        number = section_number(article.page.title)
         chapter = (split_url(article.page.url)[0], *number[:1]) if number else (article.page.url,)
-        keys[article.page.url] = places.setdefault(chapter, at), [int(part) for part in number[1:]]
+        keys[article.page.url] = places.setdefault(chapter, at), [part.zfill(9) for part in number[1:]]
     return sorted(articles, key=lambda article: keys[article.page.url])
-
-
-def _section_number(page: Page) -> list[str]:
-    found = _NUMBER.match(page.title)
-    return found[1].split(".") if found else []

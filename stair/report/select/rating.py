@@ -1,159 +1,104 @@
 """How relevant each passage is to the topic, seen with its section and its page.
 
 A passage that names the subject, or matches the question, is relevant as far as it is like the
-others that do. A section that is mostly such passages, or is headed by the subject, is relevant
-as a whole.
+others that do. A section that is mostly such passages, or is headed by the topic, is relevant as a
+whole.
 """
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from heapq import nlargest
-from statistics import median
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
 
-from stair.model import Passage, Ranked
-from stair.relevance.passages import scored
+from stair.model import Ranked
+from stair.model.passage import stands_alone
 from stair.report.select.body import body_of
+from stair.report.select.matching import find_likeness, match_name, match_question
+from stair.report.select.rated import RELEVANT, Rated
 from stair.report.select.scope import Scope
-from stair.text.bm25 import idf
+from stair.report.select.sections import Section, relevant_sections
+from stair.text.bm25 import idf, saturation
 
-RELEVANT = 0.3
-CORE = 40  # the best matches, whose words are the topic's words
-UNLIKE = 0.35  # what is left of a match that has none of those
-USUAL_GAP = 40  # words between mentions of the subject, in a passage that is about it
-SHORT_NAME = 0.5  # of the pages with a word of the name, the share that have the whole name
-FIXED_NAME = 0.3  # of the passages with all its words, the share that have them together
-SHARPNESS = 3  # a question's best passages score little more than the rest
-# The mean relevance that makes a section relevant as a whole: with the subject in its heading,
-# and without.
-HEADED, DENSE = 0.15, 0.42
+UNLIKE = 0.25  # what is left of a match that is not like the others
+LEANING = 0.6  # what is left of a passage that goes on from one that is not relevant
 # In a section or page that is relevant as a whole, what each passage gets for its place.
 LEAD, OPENING, LATER = 1.0, 0.8, 0.6
+# Bearing is likeness and BM25, with so much of the page's rank, its mean likeness, and for being
+# near the top of the page.
+RANK, PAGE, EARLY = 1.0, 0.5, 0.3
+MUCH_LIKE, SOMEWHAT_LIKE = 0.5, 0.3
 
 
-@dataclass(eq=False)
-class Rated:
-    passage: Passage
-    terms: list[str]
-    words: int
-    match: float = 0.0  # it names the subject, or matches the question
-    likeness: float = 0.0  # to the best matches
-    relevance: float = 0.0
+class Ratings(NamedTuple):
+    rows: dict[str, list[Rated]]  # each page's passages in their order, by its address
+    sections: list[Section]  # those that are relevant as a whole
 
     @property
-    def url(self) -> str:
-        return self.passage.page.url
+    def passages(self) -> list[Rated]:
+        return [one for row in self.rows.values() for one in row]
 
 
-def rate(ranked: Sequence[Ranked], scope: Scope, whole: set[str]) -> dict[str, list[Rated]]:
-    """Each page's passages in their order. The pages in `whole` are about the topic throughout."""
-    rows = {
-        item.page.url: [
-            Rated(one, scope.subject(item.page.language).analyse(one.text), one.words)
-            for one in body_of(item.page)
-        ]
-        for item in ranked
-    }
-    everything = [one for row in rows.values() for one in row]
-    if scope.is_question or not _match_name(rows, scope):
-        _match_question(everything, ranked, scope.asked)
-    _find_likeness(everything, scope.main)
-    for one in everything:
+def rate(ranked: Sequence[Ranked], scope: Scope, whole: Collection[str]) -> Ratings:
+    """The pages in `whole` are known to be about the topic throughout."""
+    rows = {item.page.url: _read(item, scope) for item in ranked}
+    passages = Ratings(rows, []).passages
+    if not (by_name := not scope.is_question and match_name(passages, scope)):
+        match_question(passages, ranked, scope.asked)
+    find_likeness(passages, scope.main)
+    for one in passages:
         one.relevance = one.match * (UNLIKE + (1 - UNLIKE) * one.likeness)
-    for url, row in rows.items():
-        sections = [(row, 1.0)] if url in whole else list(_relevant_sections(row, scope))
-        for section, strength in sections:
-            _lift(section, strength)
-    return rows
+    for before, one in pairwise(passages):
+        if before.relevance < RELEVANT and not stands_alone(one.passage.text):
+            one.relevance *= LEANING
+    ratings = Ratings(rows, relevant_sections(rows, scope, by_name))
+    lifts = [(section.passages, section.strength) for section in ratings.sections]
+    for section, strength in [*lifts, *((rows[url], 1.0) for url in rows if url in whole)]:
+        lift(section, strength)
+    _find_bearing(ranked, ratings, scope)
+    return ratings
 
 
-def _match_name(rows: Mapping[str, list[Rated]], scope: Scope) -> bool:
-    """Whether the topic is a name that the pages use, and not a few words of the user's own."""
-    named, scattered = {}, 0
-    for one in (one for row in rows.values() for one in row):
-        subject = scope.subject(one.passage.page.language)
-        if not subject.terms.isdisjoint(one.terms):
-            named[one] = subject.times_named(one.terms)
-            scattered += subject.query.keys() <= set(one.terms)
-    naming = [one for one, times in named.items() if times]
-    if not naming or (len(naming) < FIXED_NAME * scattered and not scope.main):
-        return False
-    short = _short_names(list(named), {one.url for one in naming}, scope)
-    for one, times in named.items():
-        trust, times = max((1.0 if times else 0.0, times), *short(one))
-        one.match = trust * (1 + min(1, USUAL_GAP * times / (one.words + 1))) / 2
-    return True
+def _read(item: Ranked, scope: Scope) -> list[Rated]:
+    terms = scope.subject(item.page.language).analyse
+    return [Rated(one, terms(one.text), one.words) for one in body_of(item.page)]
 
 
-def _short_names(passages: list[Rated], naming: set[str], scope: Scope):  # type: ignore[no-untyped-def]
-    pages: defaultdict[str, set[str]] = defaultdict(set)
-    for one in passages:
-        for term in scope.subject(one.passage.page.language).query.keys() & one.terms:
-            pages[term].add(one.url)
-    trust = {term: len(urls & naming) / len(urls) for term, urls in pages.items()}
-    best = min(pages, key=lambda term: (len(pages[term]), term), default="")
-
-    def short(one: Rated) -> list[tuple[float, int]]:
-        is_used = trust.get(best, 0) >= SHORT_NAME and best in one.terms
-        return [(trust[best], one.terms.count(best))] if is_used else [(0, 0)]
-
-    return short
-
-
-def _match_question(passages: list[Rated], ranked: Sequence[Ranked], question: str) -> None:
-    scores = {(one.page.url, one.places.start): score for one, score in scored(question, ranked)}
-    for one in passages:
-        one.match = scores.get((one.url, one.passage.places.start), 0) ** SHARPNESS
-
-
-def _find_likeness(passages: list[Rated], main: str) -> None:
-    """Cosines with the centroid of the best matches, as shares of those matches' usual one."""
-    having = Counter(term for one in passages for term in set(one.terms))
-    weights = {term: idf(count, len(passages)) for term, count in having.items()}
-
-    def length(terms: set[str]) -> float:
-        return math.hypot(*map(weights.__getitem__, terms)) or 1
-
-    core = nlargest(CORE, passages, lambda one: (one.match + (one.url == main), one.words))
-    centroid: defaultdict[str, float] = defaultdict(float)
-    for one in core:
-        share = one.match / length(terms := set(one.terms))
-        for term in terms:
-            centroid[term] += share * weights[term] ** 2
-    for one in passages:
-        terms = set(one.terms)
-        one.likeness = math.fsum(map(centroid.__getitem__, centroid.keys() & terms)) / length(terms)
-    usual = median([one.likeness for one in core if one.match] or [0]) or 1
-    for one in passages:
-        one.likeness = min(1, one.likeness / usual)
-
-
-def _relevant_sections(row: list[Rated], scope: Scope) -> Iterator[tuple[list[Rated], float]]:
-    """With how relevant each is. The page is the outermost section, headed by its title."""
-    if not row:
-        return
-    page = row[0].passage.page
-    subject, document = scope.subject(page.language), page.document
-    sections: defaultdict[int, list[Rated]] = defaultdict(list, {-1: row})
-    for one in row:
-        for heading in document.outline[one.passage.places.start]:
-            sections[heading].append(one)
-    for place, section in sections.items():
-        heading = subject.analyse(page.title if place < 0 else document.blocks[place].text)
-        words = sum(one.words for one in section) or 1
-        mean = sum(one.relevance * one.words for one in section) / words
-        best = max(one.relevance for one in section)
-        if best >= RELEVANT and mean >= (HEADED if subject.within(heading) >= 0.7 else DENSE):
-            yield section, (mean + best) / 2
-
-
-def _lift(section: list[Rated], strength: float) -> None:
+def lift(section: list[Rated], strength: float) -> None:
     """The further into a section a passage is, the less it is missed."""
-    heading: tuple[str, ...] | None = None
+    opened: tuple[str, ...] | None = None
     for at, one in enumerate(section):
         headings = one.passage.headings
-        place = LEAD if not (headings and at) else OPENING if headings != heading else LATER
+        place = LEAD if not (headings and at) else OPENING if headings != opened else LATER
         one.relevance = max(strength * place, (one.relevance + strength * place) / 2)
         if any(block.is_prose for block in one.passage.blocks):
-            heading = headings
+            opened = headings
+
+
+def _find_bearing(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope) -> None:
+    bm25 = _bm25(ratings.passages, scope)
+    best = max((item.score.value for item in ranked), default=0) or 1
+    for item in ranked:
+        row = ratings.rows[item.page.url]
+        page = RANK * item.score.value / best + PAGE * fmean([one.likeness for one in row] or [0])
+        for at, one in enumerate(row):
+            if one.match or one.relevance or one.likeness >= SOMEWHAT_LIKE:
+                own = one.likeness + bm25[one] + EARLY * 3 / (3 + at)
+                one.bearing = (own + page) / (2 + RANK + PAGE + EARLY)
+
+
+def _bm25(passages: list[Rated], scope: Scope) -> dict[Rated, float]:
+    """As shares of the best."""
+    asked = {one: scope.subject(one.passage.page.language).query for one in passages}
+    held = {one: Counter(filter(asked[one].__contains__, one.terms)) for one in passages}
+    having = Counter(term for counts in held.values() for term in counts)
+    usual = fmean([len(one.terms) for one in passages] or [0]) or 1
+    scores = {
+        one: sum(
+            idf(having[term], len(passages)) * saturation(count, len(one.terms) / usual)
+            for term, count in counts.items()
+        )
+        for one, counts in held.items()
+    }
+    best = max(scores.values(), default=0) or 1
+    return {one: score / best for one, score in scores.items()}

@@ -1,106 +1,138 @@
 """The passages that the book opens with: the answer, or what the subject is and its aspects."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import pairwise
 
 from stair.model import Passage, Ranked
 from stair.model.passage import stands_alone
 from stair.model.sentences import count_words
 from stair.relevance.passages import answering
-from stair.report.select.rating import RELEVANT, Rated
+from stair.report.select.coverage import Coverage, best_first
+from stair.report.select.rated import Rated, words_in
+from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
 
-MAX_WORDS = 380  # most of a page
+MAX_WORDS = 400  # most of a page
 ANSWER_WORDS = 250
-LONGEST, SHORTEST = 90, 12  # words of one passage
-OFFERS = 150
-SAME_SECTION = 0.5  # what is left of a passage's worth for each one quoted from its section
-_DEFINES = re.compile(r"^.{0,80}?\b(?:is|are|was|were|refers? to|means) (?:an?|the|one|any)\b")
+LONGEST, SHORTEST = 100, 15  # words of one passage
+LONGEST_ASPECT = 60
+LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
+OPENERS = 2  # the first passages of a section, of which one stands for it
+OFFERS, SHARPNESS = 60, 6
+
+_DEFINES = re.compile(r"^.{0,80}?\b(?=(?:is|are|was|were|refers? to|means) (?:an?|the|one|any)\b)")
 
 
 def summary_of(
-    ranked: Sequence[Ranked], rows: Mapping[str, list[Rated]], scope: Scope, words: int
+    ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
 ) -> list[Passage]:
-    if scope.is_question and (answer := answering(scope.asked, ranked, min(words, ANSWER_WORDS))):
+    if scope.is_question and (answer := _answer(ranked, ratings, scope, words)):
         return answer
-    quotable = [one for item in ranked for one in rows[item.page.url] if _is_quotable(one)]
-    offers = nlargest(OFFERS, quotable, lambda one: _standing(one, scope))
-    if not offers:
-        return []
-    first = _definition(quotable, offers, scope)
-    chosen = list(_covering(first, offers, scope, min(words, MAX_WORDS)))
-    pages = list(dict.fromkeys(passage.page.url for passage in chosen))
-    rest = sorted(chosen[1:], key=lambda one: (pages.index(one.page.url), one.places.start))
-    return chosen[:1] + rest
+    summary, everything = _Summary(min(words, MAX_WORDS)), ratings.passages
+    _from_section(summary, ratings.rows.get(scope.main, []), depth=0)
+    if len(summary.passages) < 2:
+        offers = nlargest(OFFERS, filter(_is_quotable, everything), lambda one: one.bearing)
+        _from_pieces(summary, offers, everything, scope)
+    return summary.passages
+
+
+def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int) -> list[Passage]:
+    """Where the best page gives the question a section, that section's opening and its parts."""
+    summary = _Summary(min(words, ANSWER_WORDS))
+    headed = (one for one in ratings.sections if one.is_headed and one.depth and one.strength == 1)
+    if section := next((one for one in headed if one.page is ranked[0].page), None):
+        _from_section(summary, section.passages, section.depth, LONGEST_ASPECT)
+    for passage in answering(scope.asked, ranked, summary.left):
+        if not any(map(passage.touches, summary.passages)):
+            summary.passages.append(passage)
+    return summary.passages
+
+
+class _Summary:
+    def __init__(self, words: int) -> None:
+        self.passages: list[Passage] = []
+        self.left = words
+        self._said = Said()
+
+    def add(self, passage: Passage, longest: int = LONGEST) -> bool:
+        """As much of it as fits, unless that says again what has been said."""
+        short = _opening(passage, min(longest, self.left))
+        if not short or self._said.repeats_part_of(short.blocks[0]):
+            return False
+        if self.passages and short.words < SHORTEST:
+            return False
+        self.passages.append(short)
+        self._said.add_all(short.blocks[0])
+        self.left -= short.words
+        return True
+
+
+def _from_section(summary: _Summary, row: list[Rated], depth: int, longest: int = LONGEST) -> None:
+    """Its lead, from where it names the subject, and a passage from each of its longest parts."""
+    if not (own := list(filter(_is_quotable, row))):
+        return
+    first = next((one for one in own[:3] if one.match), own[0])
+    reserve = (1 - LEAD_SHARE) * summary.left
+    for one in own[own.index(first) :]:
+        if one is first or (summary.left > reserve and not (depth or one.passage.headings)):
+            summary.add(one.passage, longest)
+    quotable = set(own) - {first}
+    for section in _aspects(row, depth + 1):
+        openers = [one for one in section if one in quotable][:OPENERS]
+        openers.sort(key=lambda one: not one.match)
+        any(summary.add(one.passage, LONGEST_ASPECT) for one in openers)
+    summary.passages.sort(key=lambda passage: passage.places.start)
+
+
+def _aspects(row: list[Rated], depth: int) -> list[list[Rated]]:
+    """A page's sections, the longest first. One that is most of the page gives its subsections."""
+    sections: defaultdict[tuple[str, ...], list[Rated]] = defaultdict(list)
+    for one in row:
+        if len(path := one.passage.headings[:depth]) == depth:
+            sections[path].append(one)
+    found = []
+    for section in sections.values():
+        is_most = 2 * words_in(section) > words_in(row)
+        found += (is_most and _aspects(section, depth + 1)) or [section]
+    return sorted(found, key=words_in, reverse=True)
+
+
+def _from_pieces(
+    summary: _Summary, offers: list[Rated], everything: list[Rated], scope: Scope
+) -> None:
+    """One that says what the subject is, and then those that say most of what the others say."""
+    coverage = Coverage({one: one.bearing**SHARPNESS for one in offers}, everything)
+    for one in _definitions(offers, scope) if not summary.passages else ():
+        if summary.add(one.passage):
+            coverage.cover(one)
+            break
+    for one in best_first(offers, coverage.gain):
+        if summary.add(one.passage):
+            coverage.cover(one)
+
+
+def _definitions(offers: Iterable[Rated], scope: Scope) -> Iterator[Rated]:
+    for one in offers:
+        subject, defined = scope.subject(one.passage.page.language), _DEFINES.match(one.passage.text)
+        if defined and subject.named_by(subject.analyse(defined[0])) > 0.4:
+            yield one
 
 
 def _is_quotable(rated: Rated) -> bool:
-    """Prose that needs nothing before it, and announces nothing that would be missing."""
     block = rated.passage.page.document.blocks[rated.passage.places.start]
     is_paragraph = block.kind == "paragraph" and block.is_prose and "quote" not in block.within
-    return rated.relevance >= RELEVANT and is_paragraph and stands_alone(block.text)
-
-
-def _standing(rated: Rated, scope: Scope) -> float:
-    """The subject's own page speaks for it best, and a passage that names it needs no context."""
-    own = 1 if rated.url == scope.main or not scope.main else 0.55
-    return own * rated.relevance * (1 + rated.match) / 2
-
-
-def _definition(quotable: list[Rated], offers: list[Rated], scope: Scope) -> Rated:
-    """The first that names the subject on its own page, or else one that says what it is."""
-
-    def defines(rated: Rated) -> bool:
-        subject = scope.subject(rated.passage.page.language)
-        found = _DEFINES.match(rated.passage.text)
-        return found is not None and subject.named_by(subject.analyse(found[0])) > 0.4
-
-    own = [one for one in quotable if one.url == scope.main][:3]
-    return next((one for one in own if one.match), None) or next(
-        iter(own), next(filter(defines, offers), offers[0])
-    )
-
-
-def _covering(first: Rated, offers: list[Rated], scope: Scope, words: int) -> Iterator[Passage]:
-    """Each next passage has the most, for its length, of the word pairs that the others share."""
-    shared: Counter[tuple[str, str]] = Counter()
-    for one in offers:
-        shared.update(dict.fromkeys(pairwise(one.terms), _standing(one, scope) ** 3))
-    left = {one: short for one in (first, *offers) if (short := _opening(one.passage, words))}
-    pairs = {
-        one: set(pairwise(scope.subject(short.page.language).analyse(short.text)))
-        for one, short in left.items()
-    }
-    sections: Counter[tuple[str, ...]] = Counter()
-    said = Said()
-
-    def worth(one: Rated) -> float:
-        new = sum(sorted(shared[pair] for pair in pairs[one])) / (left[one].words + SHORTEST)
-        again = sections[one.url, *one.passage.headings[:1]] * bool(one.passage.headings)
-        return float(new * _standing(one, scope) * SAME_SECTION**again)
-
-    while left:
-        best = first if first in left else max(left, key=worth)
-        passage = left.pop(best)
-        if passage.words <= words and not said.repeats_part_of(passage.blocks[0]):
-            yield passage
-            said.add_all(passage.blocks[0])
-            words -= passage.words
-            sections[best.url, *passage.headings[:1]] += 1
-            shared.subtract({pair: shared[pair] for pair in pairs[best]})
-            left = {one: short for one, short in left.items() if short.words <= words}
+    return rated.bearing > 0 and is_paragraph and stands_alone(block.text)
 
 
 def _opening(passage: Passage, words: int) -> Passage | None:
-    """All of a short passage, or the first sentences of a long one."""
-    block, most = passage.blocks[0], min(words, LONGEST)
-    is_text = all(one.kind in ("paragraph", "item") for one in passage.blocks)
-    if is_text and SHORTEST <= passage.words <= most and not passage.text.endswith(":"):
+    """All of a short passage, or the first sentences of a long one, but never a bare lead-in."""
+    block = passage.blocks[0]
+    is_text = all(one.kind == "item" for one in passage.blocks[1:])
+    if is_text and passage.words <= words and not passage.text.endswith(":"):
         return passage
     ends = [end for _, end in block.sentences if block.text[end - 1] not in ":："]
-    fitting = [end for end in ends if count_words(block.text[:end]) <= most]
+    fitting = [end for end in ends if count_words(block.text[:end]) <= words]
     return Passage(passage.page, passage.places[:1], (0, fitting[-1])) if fitting else None

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -85,7 +86,8 @@ class Library:
         """As `crawl` and then `report`, but the report is checked before anything is fetched."""
         from stair.report.write.formats import ready_to_write
 
-        with ready_to_write(Path(path), report) as pool:
+        load_crawler = partial(import_module, "stair.jobs.crawling")
+        with ready_to_write(Path(path), report, load_crawler) as pool:
             choose = partial(self.book, report, topic=topic, query=query)
             result, book = self._crawl(topic, options, choose, stop, pool)
             if not result.pages:

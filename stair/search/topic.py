@@ -1,8 +1,9 @@
 """A topic's own ranking, which rests on that topic's pages alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +42,8 @@ IN_PART = 0.02  # mentions × likeness, of a page that may have the subject by a
 MEANING = 3.0  # for a page that the embedding model puts nearest to the topic
 ANSWER = 20.0  # for the page with the best passage on a question
 ANSWERS = 0.3  # the score of a passage that alone makes its page relevant
-NAMED = 2.0
-PAGES_ASKED, PASSAGES = 100, 8
+NAMED = 1.0
+PAGES_ASKED, PASSAGES = 30, 8
 
 
 class _Signal(NamedTuple):
@@ -112,19 +113,21 @@ def _signals(
     pages: list[Page], asked: str, model: TopicModel, record: Record, settings: Settings
 ) -> Iterator[_Signal]:
     if is_question(asked):
-        yield _answers(pages, asked, model)
+        yield _answers(pages, asked)
     if settings.semantic:
         vectors = vectors_of((page.url for page in pages), record, settings)
         yield _meaning(vectors, embedding.load(settings).embed([asked])[0], model)
 
 
-def _answers(pages: list[Page], asked: str, model: TopicModel) -> _Signal:
+def _answers(pages: list[Page], asked: str) -> _Signal:
     """By each page's best passages, which is how the book judges it."""
     question = Question(asked, pages[0].language)
     # The page on seasons is likelier to say what causes them than one on a hurricane season.
     named = np.square([question.part_of(analyser(p.language).terms(p.title)) for p in pages])
-    odds = model.odds().clip(0)
-    priors = (odds / (odds.max() or 1) + NAMED * named) / (1 + NAMED)
+    masks = [question.loose_masks(p.text.split("\n"), analyser(p.language)) for p in pages]
+    share = question.shares(Counter(chain(*masks)))
+    worded = np.sqrt([sum(share[mask] ** 3 for mask in row) for row in masks])
+    priors = (worded / (worded.max() or 1) + NAMED * named) / (1 + NAMED)
     likely = np.argsort(-priors, kind="stable")[:PAGES_ASKED].tolist()
     ranked = [Ranked(pages[at], Score(priors[at], priors[at], None, 1)) for at in likely]
     scores = defaultdict(list)

@@ -17,6 +17,7 @@ FIXED_NAME = 0.3  # of the passages with all its words, the share that have them
 USUAL_GAP = 50
 PROPER = 0.1  # a word that fewer passages have in lower case is a proper name
 CORE = 40  # the best matches, whose words are the topic's words
+FEW = 8
 
 
 def match_name(passages: Sequence[Rated], scope: Scope) -> bool:
@@ -63,21 +64,29 @@ def match_question(passages: Sequence[Rated], ranked: Sequence[Ranked], question
         one.match = scores.get((one.url, one.passage.places.start), 0)
 
 
-def find_likeness(passages: Sequence[Rated], main: str) -> None:
-    """Cosines with the centroid of the best matches, as shares of those matches' usual one."""
+def find_likeness(passages: Sequence[Rated], own: Sequence[Rated], only_own: bool) -> None:
+    """Cosines with the centroid of the best matches, as shares of what is usual near the top.
+
+    The passages of the topic's `own` page or section count as the best.
+    """
     terms = {one: set(one.terms) for one in passages}
-    having = Counter(term for own in terms.values() for term in own)
+    having = Counter(term for held in terms.values() for term in held)
     weights = {term: idf(count, len(passages)) for term, count in having.items()}
-    lengths = {one: math.hypot(*map(weights.__getitem__, own)) or 1 for one, own in terms.items()}
-    core = nlargest(CORE, passages, lambda one: (one.match + (one.url == main), one.words))
+    lengths = {one: math.hypot(*map(weights.__getitem__, held)) or 1 for one, held in terms.items()}
+    first = set(own)
+    core = nlargest(
+        CORE, own if only_own else passages, lambda p: (p.match + (p in first), p.words)
+    )
     centroid: defaultdict[str, float] = defaultdict(float)
     for one in core:
         for term in terms[one]:
             centroid[term] += one.match * weights[term] ** 2 / lengths[one]
     cosines = {
-        one: math.fsum(map(centroid.__getitem__, centroid.keys() & own)) / lengths[one]
-        for one, own in terms.items()
+        one: math.fsum(map(centroid.__getitem__, centroid.keys() & held)) / lengths[one]
+        for one, held in terms.items()
     }
-    usual = median([cosines[one] for one in core if one.match] or [0]) or 1
+    # A few passages are far more like their own centroid than any other can be.
+    best = nlargest(FEW, cosines.keys() - first, cosines.__getitem__) if only_own else core
+    usual = median([cosines[one] for one in best if one.match or only_own] or [0]) or 1
     for one in passages:
         one.likeness = min(1, cosines[one] / usual)

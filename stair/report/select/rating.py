@@ -6,7 +6,7 @@ whole.
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from stair.report.select.sections import Section, relevant_sections
 from stair.text.bm25 import idf, saturation
 
 UNLIKE = 0.25  # what is left of a match that is not like the others
+FEEDBACK = 0.85  # the match of a passage that is just like the section given to the question
 LEANING = 0.6  # what is left of a passage that goes on from one that is not relevant
 # In a section or page that is relevant as a whole, what each passage gets for its place.
 LEAD, OPENING, LATER = 1.0, 0.8, 0.6
@@ -45,18 +46,36 @@ def rate(ranked: Sequence[Ranked], scope: Scope, whole: Collection[str]) -> Rati
     passages = Ratings(rows, []).passages
     if not (by_name := not scope.is_question and match_name(passages, scope)):
         match_question(passages, ranked, scope.asked)
-    find_likeness(passages, scope.main)
-    for one in passages:
-        one.relevance = one.match * (UNLIKE + (1 - UNLIKE) * one.likeness)
-    for before, one in pairwise(passages):
-        if before.relevance < RELEVANT and not stands_alone(one.passage.text):
-            one.relevance *= LEANING
-    ratings = Ratings(rows, relevant_sections(rows, scope, by_name))
+    # A word of a question turns up anywhere, so there the page must bear the passage out.
+    best = max((item.score.value for item in ranked), default=0) or 1
+    ranks = {item.page.url: item.score.value / best for item in ranked}
+    trust = dict.fromkeys(ranks, 1.0) if by_name else {u: rank**0.6 for u, rank in ranks.items()}
+    _find_relevance(passages, trust, rows.get(scope.main, []))
+    sections = relevant_sections(rows, scope, by_name)
+    if given := [one for section in sections if section.is_given for one in section.passages]:
+        # A section that is given to the question has the words of its answer.
+        for one in given:
+            one.match = 1
+        _find_relevance(passages, trust, given, feedback=FEEDBACK)
+        sections = relevant_sections(rows, scope, by_name)
+    ratings = Ratings(rows, sections)
     lifts = [(section.passages, section.strength) for section in ratings.sections]
     for section, strength in [*lifts, *((rows[url], 1.0) for url in rows if url in whole)]:
         lift(section, strength)
-    _find_bearing(ranked, ratings, scope)
+    _find_bearing(ranks, ratings, scope)
     return ratings
+
+
+def _find_relevance(
+    passages: list[Rated], trust: Mapping[str, float], own: list[Rated], feedback: float = 0
+) -> None:
+    find_likeness(passages, own, only_own=bool(feedback))
+    for one in passages:
+        match = max(one.match, feedback * one.likeness)
+        one.relevance = trust[one.url] * match * (UNLIKE + (1 - UNLIKE) * one.likeness)
+    for before, one in pairwise(passages):
+        if before.relevance < RELEVANT and not stands_alone(one.passage.text):
+            one.relevance *= LEANING
 
 
 def _read(item: Ranked, scope: Scope) -> list[Rated]:
@@ -75,12 +94,10 @@ def lift(section: list[Rated], strength: float) -> None:
             opened = headings
 
 
-def _find_bearing(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope) -> None:
+def _find_bearing(ranks: Mapping[str, float], ratings: Ratings, scope: Scope) -> None:
     bm25 = _bm25(ratings.passages, scope)
-    best = max((item.score.value for item in ranked), default=0) or 1
-    for item in ranked:
-        row = ratings.rows[item.page.url]
-        page = RANK * item.score.value / best + PAGE * fmean([one.likeness for one in row] or [0])
+    for url, row in ratings.rows.items():
+        page = RANK * ranks[url] + PAGE * fmean([one.likeness for one in row] or [0])
         for at, one in enumerate(row):
             if one.match or one.relevance or one.likeness >= SOMEWHAT_LIKE:
                 own = one.likeness + bm25[one] + EARLY * 3 / (3 + at)

@@ -22,7 +22,7 @@ class Section(NamedTuple):
     heading: str
     depth: int  # how many headings its passages share, which is 0 for the page
     strength: float = 0.0  # how relevant it is
-    is_headed: bool = False  # by the question
+    is_given: bool = False  # to the question, on the page of its subject
 
     @property
     def page(self) -> Page:
@@ -54,7 +54,9 @@ def sections_of(row: list[Rated]) -> Iterator[Section]:
             yield Section(passages, document.blocks[at].text, len(document.outline[at]) + 1)
 
 
-def relevant_sections(rows: Mapping[str, list[Rated]], scope: Scope, by_name: bool) -> list[Section]:
+def relevant_sections(
+    rows: Mapping[str, list[Rated]], scope: Scope, by_name: bool
+) -> list[Section]:
     sections = [section for row in rows.values() for section in sections_of(row)]
     return list(_naming(sections, scope) if by_name else _answering(sections, scope))
 
@@ -81,7 +83,9 @@ def _answering(sections: list[Section], scope: Scope) -> Iterator[Section]:
         is_headed = own & ~above and share[own | above] >= COVERED
         is_around = section.best >= ANSWER and words_in(section.passages) <= AROUND * section.best
         if is_headed and (is_subject or (section.best >= RELEVANT and section.mean >= HEADED)):
-            yield section._replace(strength=max(section.best, is_subject), is_headed=True)
+            yield section._replace(
+                strength=max(section.best, is_subject), is_given=is_subject and section.depth > 0
+            )
         elif is_around or (section.best >= RELEVANT and section.mean >= DENSE):
             yield section._replace(strength=max(section.usual, section.best * 0.8))
         elif is_subject and not section.depth:

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
+from itertools import groupby, takewhile
 
 from stair.model import Passage, Ranked
 from stair.model.passage import stands_alone
 from stair.model.sentences import count_words
 from stair.relevance.passages import answering
 from stair.report.select.coverage import Coverage, best_first
-from stair.report.select.rated import Rated, words_in
+from stair.report.select.rated import RELEVANT, Rated, words_in
 from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
@@ -21,6 +22,8 @@ LONGEST, SHORTEST = 100, 15  # words of one passage
 LONGEST_ASPECT = 60
 LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
+# An answer is worth half so far down the scorer's order, and is left out below a share of the best.
+PATIENCE, ALSO = 4, 0.35
 OFFERS, SHARPNESS = 60, 6
 
 _DEFINES = re.compile(r"^.{0,80}?\b(?=(?:is|are|was|were|refers? to|means) (?:an?|the|one|any)\b)")
@@ -32,7 +35,7 @@ def summary_of(
     if scope.is_question and (answer := _answer(ranked, ratings, scope, words)):
         return answer
     summary, everything = _Summary(min(words, MAX_WORDS)), ratings.passages
-    _from_section(summary, ratings.rows.get(scope.main, []), depth=0)
+    _from_own_page(summary, ratings.rows.get(scope.main, []))
     if len(summary.passages) < 2:
         offers = nlargest(OFFERS, filter(_is_quotable, everything), lambda one: one.bearing)
         _from_pieces(summary, offers, everything, scope)
@@ -40,14 +43,26 @@ def summary_of(
 
 
 def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int) -> list[Passage]:
-    """Where the best page gives the question a section, that section's opening and its parts."""
+    """A section that is given to the question opens it. The best sentences elsewhere follow."""
     summary = _Summary(min(words, ANSWER_WORDS))
-    headed = (one for one in ratings.sections if one.is_headed and one.depth and one.strength == 1)
-    if section := next((one for one in headed if one.page is ranked[0].page), None):
-        _from_section(summary, section.passages, section.depth, LONGEST_ASPECT)
-    for passage in answering(scope.asked, ranked, summary.left):
-        if not any(map(passage.touches, summary.passages)):
+    if section := next((one for one in ratings.sections if one.is_given), None):
+        row = ratings.rows[section.page.url]
+        following = filter(_is_quotable, row[row.index(section.passages[0]) :])
+        openers = (next(part) for _, part in groupby(following, lambda one: one.passage.headings))
+        for one in takewhile(lambda one: one.match >= RELEVANT / 2, openers):
+            summary.add(one.passage, LONGEST_ASPECT)
+    rated = {(one.url, at): one for one in ratings.passages for at in one.passage.places}
+    worths = {
+        passage: one.relevance * one.likeness * PATIENCE / (PATIENCE + rank)
+        for rank, passage in enumerate(answering(scope.asked, ranked, 2 * ANSWER_WORDS))
+        if (one := rated.get((passage.page.url, passage.places.start))) and _says_something(passage)
+    }
+    least = ALSO * max(worths.values(), default=0)
+    for passage in sorted(worths, key=worths.__getitem__, reverse=True):
+        is_new = not any(map(passage.touches, summary.passages))
+        if is_new and worths[passage] >= least and passage.words <= summary.left:
             summary.passages.append(passage)
+            summary.left -= passage.words
     return summary.passages
 
 
@@ -70,17 +85,17 @@ class _Summary:
         return True
 
 
-def _from_section(summary: _Summary, row: list[Rated], depth: int, longest: int = LONGEST) -> None:
+def _from_own_page(summary: _Summary, row: list[Rated]) -> None:
     """Its lead, from where it names the subject, and a passage from each of its longest parts."""
     if not (own := list(filter(_is_quotable, row))):
         return
     first = next((one for one in own[:3] if one.match), own[0])
     reserve = (1 - LEAD_SHARE) * summary.left
     for one in own[own.index(first) :]:
-        if one is first or (summary.left > reserve and not (depth or one.passage.headings)):
-            summary.add(one.passage, longest)
+        if one is first or (summary.left > reserve and not one.passage.headings):
+            summary.add(one.passage)
     quotable = set(own) - {first}
-    for section in _aspects(row, depth + 1):
+    for section in _aspects(row, 1):
         openers = [one for one in section if one in quotable][:OPENERS]
         openers.sort(key=lambda one: not one.match)
         any(summary.add(one.passage, LONGEST_ASPECT) for one in openers)
@@ -116,7 +131,10 @@ def _from_pieces(
 
 def _definitions(offers: Iterable[Rated], scope: Scope) -> Iterator[Rated]:
     for one in offers:
-        subject, defined = scope.subject(one.passage.page.language), _DEFINES.match(one.passage.text)
+        subject, defined = (
+            scope.subject(one.passage.page.language),
+            _DEFINES.match(one.passage.text),
+        )
         if defined and subject.named_by(subject.analyse(defined[0])) > 0.4:
             yield one
 
@@ -125,6 +143,10 @@ def _is_quotable(rated: Rated) -> bool:
     block = rated.passage.page.document.blocks[rated.passage.places.start]
     is_paragraph = block.kind == "paragraph" and block.is_prose and "quote" not in block.within
     return rated.bearing > 0 and is_paragraph and stands_alone(block.text)
+
+
+def _says_something(passage: Passage) -> bool:
+    return any(block.is_prose or block.kind in ("code", "table") for block in passage.blocks)
 
 
 def _opening(passage: Passage, words: int) -> Passage | None:

@@ -85,7 +85,7 @@ def race(name: str, topic: str, seed: str, pages: int) -> Figure:
     turns = [(run_crawl(topic, [seed], pages), run_scrapy(seed, pages)) for _ in range(RUNS)]
     ours, theirs = map(median, zip(*turns, strict=True))
     peer = (
-        f"Scrapy with trafilatura: {theirs.pages:,} pages in {theirs.seconds:.1f} s,"
+        f"Scrapy with trafilatura(fast=True): {theirs.pages:,} pages in {theirs.seconds:.1f} s,"
         f" against {ours.pages:,} in {ours.seconds:.1f} s"
     )
     return Figure(f"Crawl speed, {name}", ours.rate / theirs.rate, "×", 2, 3, peer)

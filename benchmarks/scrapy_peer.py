@@ -1,4 +1,4 @@
-"""The peer of the crawl benchmark: Scrapy with trafilatura, as their manuals set them up.
+"""The peer of the crawl benchmark: Scrapy, with trafilatura in its fastest documented mode.
 
 It runs under a Python that has both: `python scrapy_peer.py SEED PAGES OUT.jsonl`.
 """
@@ -27,7 +27,7 @@ class Spider(scrapy.Spider):
     def parse(self, response):
         if not isinstance(response, HtmlResponse):
             return
-        yield {"url": response.url, "text": trafilatura.extract(response.text)}
+        yield {"url": response.url, "text": trafilatura.extract(response.text, fast=True)}
         # Scrapy's own page limit overshoots, which would count against it.
         for link in self.links.extract_links(response):
             url = link.url.partition("#")[0]

@@ -39,8 +39,8 @@ class _Task:
 class Pool:
     """Runs module-level functions in the order given. Workers start when they are first needed."""
 
-    def __init__(self) -> None:
-        self.size = min(_usable_cores(), MAX_WORKERS)
+    def __init__(self, most: int = MAX_WORKERS) -> None:
+        self.size = min(_usable_cores(), most)
         self._workers = [_Worker() for _ in range(self.size)]
         self._tasks: deque[_Task] = deque()
         self._changed = threading.Condition()

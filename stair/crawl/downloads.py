@@ -90,11 +90,6 @@ class Downloads:
         now = time.monotonic()
         return [download for download in self._active if not download.is_late(now)]
 
-    def excuse(self, seconds: float) -> None:
-        """The loop was busy for so long, which makes no host late."""
-        for download in self._active:
-            download.started += seconds
-
     def crowded_hosts(self) -> set[Pace]:
         now = time.monotonic()
         late = {download.pace for download in self._active if download.is_late(now)}

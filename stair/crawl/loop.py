@@ -12,16 +12,15 @@ from stair.crawl.budget import Budget
 from stair.crawl.discovery import Discovery
 from stair.crawl.downloads import Downloads, PendingRequest
 from stair.crawl.fetch import Fetcher
+from stair.crawl.indexing import BackgroundIndexer
 from stair.crawl.result import CrawledPage, Stopped
 from stair.crawl.scheduler import Scheduler
 from stair.crawl.state import CrawlState
 from stair.model import Listener, Notice, Progress
 from stair.net.pacing import OUT_OF_TIME
 from stair.net.urls import host_of
-from stair.store.store import Store
 
 COMMIT_SECONDS = 0.1
-INDEX_SECONDS = 2.0
 LONG_WAIT = 10.0  # the user is told of it
 LAST_CALL_SECONDS = 0.3  # for pages that are being read when the crawl ends
 
@@ -31,21 +30,21 @@ class Loop:
 
     def __init__(
         self,
-        store: Store,
         state: CrawlState,
         discovery: Discovery,
         fetcher: Fetcher,
+        indexer: BackgroundIndexer,
         due: Sequence[CrawledPage],
         listener: Listener,
     ) -> None:
-        self._store, self._state, self._discovery = store, state, discovery
+        self._state, self._discovery, self._indexer = state, discovery, indexer
         self._polite, self._listener = fetcher.polite, listener
         self._downloads = Downloads(fetcher)
         self._budget = Budget(state, self._downloads)
         self._scheduler = Scheduler(
             state, discovery, self._downloads, self._budget, self._polite, due
         )
-        self._committed = self._indexed = time.monotonic()
+        self._committed = time.monotonic()
         self._waited_for: set[str] = set()
 
     def run(self, stop: Callable[[], bool]) -> Stopped:
@@ -53,7 +52,7 @@ class Loop:
             stopped = self._crawl(stop) or self._wind_down(stop)
         finally:
             self._downloads.ended = True
-        self._store.record.commit()
+        self._state.record.commit()
         self._report()
         return stopped
 
@@ -94,14 +93,11 @@ class Loop:
         return download is not None
 
     def _commit(self, decided: Sequence[PendingRequest]) -> None:
-        self._store.record.commit()
+        self._state.record.commit()
         for request in decided:
             request.decided.set()
         self._committed = time.monotonic()
-        if self._committed > self._indexed + INDEX_SECONDS:
-            self._store.sync()
-            self._indexed = time.monotonic()
-            self._downloads.excuse(self._indexed - self._committed)
+        self._indexer.note_commit()
         self._report()
 
     def _report(self) -> None:

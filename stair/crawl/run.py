@@ -12,6 +12,7 @@ from stair.crawl import advice, threads
 from stair.crawl.discovery import Discovery
 from stair.crawl.fetch import Fetcher
 from stair.crawl.images import Pictures, fetch_images
+from stair.crawl.indexing import BackgroundIndexer
 from stair.crawl.loop import Loop
 from stair.crawl.result import CrawledPage, CrawlResult, Stopped
 from stair.crawl.scope import Scope
@@ -181,8 +182,9 @@ class _Crawl:
         self.store.record.commit()
         due = state.begin(seeds, must_end)
         discovery = Discovery(self.topic, self.options, self.seeder, state, self.fetcher)
-        loop = Loop(self.store, state, discovery, self.fetcher, due, self.listener)
-        return loop.run(self.signals.stopping)
+        with closing(BackgroundIndexer(self.settings)) as indexer:
+            loop = Loop(state, discovery, self.fetcher, indexer, due, self.listener)
+            return loop.run(self.signals.stopping)
 
     def _close(self, state: CrawlState, pictures: Callable[[], Pictures]) -> Counter[str]:
         """Fetch the last tags and the images, and count the images that could not be had."""

@@ -200,7 +200,10 @@ class Client:
             raise DroppedError("bad address")
         with _failures_named(url):
             request = requests.PreparedRequest()
-            request.prepare("GET", url, headers)
+            request.prepare_method("GET")
+            request.prepare_url(url, None)
+            request.prepare_headers(headers)
+            request.prepare_auth(None, url)  # a user name and password in the address
             # What requests made of the address is what a proxy would be given, so that is judged.
             target = _normalised(request.url or "")
             if refusal := self.rule.refusal(target):

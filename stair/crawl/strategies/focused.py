@@ -16,7 +16,8 @@ from stair.options import CrawlOptions
 from stair.relevance.rows import Floats
 from stair.relevance.topic_model import TopicModel, with_tags
 
-MAX_READ = 8_000  # characters of each page
+# Characters of each page. Once the topic has been learnt from enough of them, an opening will do.
+MAX_READ, LATER_READ, LEARNING_PAGES = 8_000, 2_500, 200
 DESCRIBED_LINKS = 150  # of each page; the rest go by their own words, without WordNet
 
 # All links are judged afresh each time the crawl has grown by so much: the cost a page is flat.
@@ -93,7 +94,7 @@ class Focused(Frontier):
                 self._sites.renew(visit.page.url, self.spent)
             return 0.0
         number = len(self._model)
-        self._model.add(page, visit.choice, MAX_READ)
+        self._model.add(page, visit.choice, MAX_READ if number < LEARNING_PAGES else LATER_READ)
         self._links.add_page(page)
         reading = self._model.readings[number]
         score = self._page_scores(number)[0]

@@ -1,4 +1,4 @@
-"""Kill crawl, add, remove, reindex, report and the migration at random moments, and see what is lost.
+"""Kill crawl, add, remove, reindex, report and the migration at random, and see what is lost.
 
 Each command is timed once and then killed with SIGKILL within that time. After each kill the record
 must pass SQLite's check, every page of a finished command must be stored and found, the search

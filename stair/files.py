@@ -1,5 +1,6 @@
 """Where stair's own files are, and how it reads and writes the user's."""
 
+import errno
 import json
 import os
 import re
@@ -126,6 +127,11 @@ def read_text(path: Path) -> str:
     if len(data) > MAX_TEXT_FILE:
         raise StairError(f"{path} is over the limit of {MAX_TEXT_FILE // 10**6} MB. Split it.")
     return decode(data, path)
+
+
+def is_full(error: BaseException) -> bool:
+    """Whether it says that the disk, or the user's share of it, has no more room."""
+    return getattr(error, "errno", 0) in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 def check_replaceable(path: Path, is_ours: Callable[[Path], bool], overwrite: bool = False) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import os
 import signal
 import sqlite3
 import stat
@@ -137,7 +136,4 @@ def test_a_read_only_folder_is_read_through_a_copy(old):
     assert json.loads(found.stdout)["hits"][0]["url"] == f"{SITE}spring-and-neap-tides.html"
     assert "read-only" in run_unprivileged("pin", TIDES, "--topic", "tide pools").stderr
     subprocess.run(["chmod", "-R", "u+w", "index"], check=True)
-    assert (os.listdir("index"), Path("index/stair.sqlite").read_bytes()) == (
-        ["stair.sqlite"],
-        before,
-    )
+    assert [file.read_bytes() for file in Path("index").iterdir()] == [before]

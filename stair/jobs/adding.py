@@ -1,6 +1,5 @@
 """`add`: pages from addresses, files, folders, WARCs and JSON Lines."""
 
-import errno
 import lzma
 import os
 import re
@@ -18,7 +17,7 @@ from stair.extract.formats import media_type_of
 from stair.extract.formats.rows import BadRow, read_rows
 from stair.extract.result import Extracted
 from stair.extract.workers import extract_all
-from stair.files import compressor, file_url, user_path
+from stair.files import compressor, file_url, is_full, user_path
 from stair.jobs import folders
 from stair.jobs.exchange import import_row
 from stair.jobs.outcomes import Added, Skipped
@@ -136,7 +135,7 @@ class Adder:
                 else:
                     self._skip(path, "not HTML, text, Markdown, PDF, WARC or JSON Lines")
         except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, DroppedError) as error:
-            if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            if is_full(error):
                 raise StairError(f"Cannot add {path}: {error}. Free some disk space.") from None
             self._skip(path, getattr(error, "strerror", None) or error)
 

@@ -32,7 +32,8 @@ def aligned(page: Page, reading: Page) -> Page:
 def _runs(document: Document) -> dict[str | None, deque[list[Block]]]:
     """Each block with the figures after it, by its first line. Those before any are under None."""
     runs: dict[str | None, deque[list[Block]]] = defaultdict(deque)
-    runs[None].append(run := [])
+    run: list[Block] = []
+    runs[None].append(run)
     for block in document.blocks:
         if block.text and block.kind != "figure":
             runs[block.text.partition("\n")[0]].append(run := [])

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from stair.errors import BusyError, StairError
+from stair.files import is_full
 from stair.model import now
 
 # The job of a reader who found the index behind the record, or the record in an older format.
@@ -27,8 +28,9 @@ def write_lock(folder: Path, job: str, patience: float = PATIENCE_SECONDS) -> It
             holder.touch(0o600)
             holder.write_text(f"{job} (process {os.getpid()}, since {now()})", "utf-8")
         except OSError as error:
+            cure = "Free some disk space" if is_full(error) else "Change that"
             raise StairError(
-                f"Cannot write to {folder}: {error.strerror}. Change that, or name another --index."
+                f"Cannot write to {folder}: {error.strerror}. {cure}, or name another --index."
             ) from None
         yield
     finally:

@@ -76,21 +76,26 @@ class Reader:
 
     def repair(self, listener: Listener, anew: bool = True) -> Index:
         """Take the write lock for as long as it takes to catch the index up, or make it anew."""
+        with self._mutex:
+            if database.is_writable(self._home):
+                try:
+                    return self._repair_in_place(listener, anew)
+                except StairError as error:  # such as a full disk
+                    if isinstance(error, BusyError) or not anew:
+                        raise
+            self._index = self._borrow(listener)
+            return self._index
+
+    def _repair_in_place(self, listener: Listener, anew: bool) -> Index:
         from stair.store.lock import REPAIR
         from stair.store.store import Store
 
-        folder = self._home
-        with self._mutex:
-            if not database.is_writable(folder):
-                self._index = self._borrow(listener)
-                return self._index
-            with Store.writing(folder, self._settings, REPAIR, listener, patience=0) as store:
-                if anew:
-                    listener(Notice("Rebuilding the search index from the stored pages."))
-                    store.rebuild()
-                identity = store.record.identity()
-            self._index = None
-            return self._open(identity)
+        if anew:
+            listener(Notice("Rebuilding the search index from the stored pages."))
+        with Store.writing(self._home, self._settings, REPAIR, listener, 0, anew) as store:
+            identity = store.record.identity()
+        self._index = self._borrowed = None
+        return self._open(identity)
 
     def _open(self, identity: str) -> Index:
         root = self._borrowed or self._home / FOLDER_NAME
@@ -103,7 +108,7 @@ class Reader:
         return self._index
 
     def _borrow(self, listener: Listener) -> Index:
-        """A read-only folder cannot be repaired in place, nor even hold tantivy's reader lock."""
+        """An index in a temporary folder. A read-only one cannot even hold tantivy's lock."""
         import shutil
         import tempfile
 

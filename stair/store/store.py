@@ -41,9 +41,10 @@ class Store:
         job: str = "another writer",
         listener: Listener = ignore,
         patience: float = PATIENCE_SECONDS,
+        anew: bool = False,
     ) -> Iterator["Store"]:
-        """Take the lock and open the index, making it if need be. An error undoes only what
-        was not yet committed."""
+        """Take the lock and open the index, making it if need be, or `anew`. An error undoes
+        only what was not yet committed."""
         if records.exists(folder):
             # A record of a newer format is refused before even a lock file is left beside it.
             records.upgraded(folder, listener)
@@ -52,7 +53,8 @@ class Store:
             with records.editing(folder) as record:
                 store = cls(folder, record, settings, listener)
                 try:
-                    store._start()
+                    if anew or not store._has_index():
+                        store.rebuild()
                     yield store
                     store._finish()
                 finally:
@@ -73,11 +75,10 @@ class Store:
         self._close_indexer()
         rebuild(self._folder, self.record, self._synonyms, self._listener)
 
-    def _start(self) -> None:
-        try:
-            read_note(self._folder, self.record.identity())
-        except UnusableIndexError:
-            self.rebuild()
+    def _has_index(self) -> bool:
+        with suppress(UnusableIndexError):
+            return bool(read_note(self._folder, self.record.identity()))
+        return False
 
     def _finish(self) -> None:
         self.sync()

@@ -38,7 +38,7 @@ def read_pdf(url: str, data: bytes) -> Page:
     about, pages, pictured = _contents(data)
     sizes = Counter[float]()
     for run in (run for runs in pages for run in runs):
-        sizes[run.size] += len(run.text) / (10 if run.monospace else 1)
+        sizes[run.size] += len(run.text) * (1 if run.monospace else 10)  # code is set smaller
     body_size = max(sizes, key=sizes.__getitem__, default=0)
     level = without_margins([_level(runs) for runs in pages], body_size)
     if not any(level):

@@ -43,7 +43,7 @@ class Row:
     @property
     def is_bookmark(self) -> bool:
         """Whether it has at most a title and a snippet, not the page's own text."""
-        if self.is_export and not self.page.fetched:
+        if self.is_export and self.fields.get("fetched") == "":
             return not self.body
         return not (self.body or text_field(self.fields, "text").strip())
 

@@ -308,7 +308,7 @@ def test_commas_divide_addresses_but_not_an_address(typed, addresses):
         ("It is slow. Allow more --time.", "It is slow. Allow more time."),
         ("Give another --seed, or save pages for `stair add`.", "Give another seed."),
         ("It is full. Name another --index.", f"It is full. {SEE_TERMINAL}"),
-        ("It failed. Check HTTP_PROXY.", f"It failed. {SEE_TERMINAL}"),
+        ("Name this one with --site too.", "Name this one with “Stay on these sites” too."),
         (
             'There is no topic "--index" at http://a/A_B.',
             'There is no topic "--index" at http://a/A_B.',

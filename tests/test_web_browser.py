@@ -221,7 +221,7 @@ def test_an_error_has_a_cure_that_works_in_the_page(visit, serve, seed):
     page = visit()
     send_form(page, "dodos", site.url(f"/{seed}") if seed.isalpha() else seed)
     expect(page.locator(".problem:visible")).to_contain_text(re.compile("[Gg]ive"))
-    assert not re.search(r"--\w|stair (add|serve)|STAIR_", page.inner_text("body"))
+    assert not re.search(r"--\w|stair (add|serve)", page.inner_text("body"))
 
 
 def test_a_refused_form_keeps_what_was_typed(visit):

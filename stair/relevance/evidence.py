@@ -43,6 +43,11 @@ class Evidence(NamedTuple):
     kind: float  # above ANY_KIND if it defines the subject's kind of thing, below if another
 
     @property
+    def is_named(self) -> bool:
+        """Whether the page bears the subject's name, and so is its own page."""
+        return self.name >= BEFORE_DASH
+
+    @property
     def belongs(self) -> bool:
         """Whether the page introduces itself as the subject, or as a part or instance of it."""
         return max(self.opening, self.wordnet, self.definition) > INTRODUCED

@@ -7,7 +7,7 @@ pages. Each page is then judged by its evidence, and by its likeness to those te
 import math
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from operator import mul
 
@@ -36,7 +36,6 @@ INTERESTS = 2.0
 
 RELEVANT = 0.08  # a page less likely than this has nothing to do with the topic
 
-BROAD = 10  # pages that each introduce themselves as part of the topic
 CHOICES = {"pin": 3.0, "drop": -3.0}  # a page that the user judged teaches as much as three
 # Likeness is trusted less when no teacher is this likely, and half as much with so few pages.
 SURE, FEW = 0.25, 5
@@ -125,11 +124,6 @@ class TopicModel:
         weights = self.weights.take(list(spellings), mode="clip").tolist()
         ranked = sorted(zip(weights, spellings.values(), strict=True), reverse=True)
         return [word for weight, word in ranked if weight > 0]
-
-
-def is_broad(pages: Iterable[Evidence]) -> bool:
-    """Birds have a page for each bird. Black holes have one page, and passages in others."""
-    return sum(evidence.belongs for evidence in pages) >= BROAD
 
 
 def with_tags(text: float, tags: float | None, k: float) -> Score:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from stair.model import Page, Ranked, Score
 from stair.options import Ranking
+from stair.relevance.breadth import TopicKind, kind_of
 from stair.relevance.editions import in_one_language, one_edition_each
-from stair.relevance.passages import is_question, scored
+from stair.relevance.passages import scored
 from stair.relevance.question import Question
 from stair.relevance.rows import Floats
 from stair.relevance.tfidf import Collection, page_counts
@@ -21,7 +22,6 @@ from stair.relevance.topic_model import (
     TopicModel,
     best_mean,
     clipped,
-    is_broad,
     with_tags,
 )
 from stair.search.semantic import NEAR, vectors_of
@@ -68,6 +68,7 @@ def rank_topic(
     pages = list(record.pages.each(member.page_id for member in members).values())
     if not pages:
         return []
+    subject = subject_of(topic.name)
     if ranking.scoring == "tfidf":
         scores = _as_published(pages, topic.name, ranking.k)
     else:
@@ -77,14 +78,18 @@ def rank_topic(
         for page in pages:
             model.add(page, "pin" if choices[page.url] == "pin" else "", MAX_READ)
         model.learn()
-        signals = list(_signals(pages, subject_of(topic.name), model, record, settings))
-        scores = _by_model(model, signals, ranking.k, personal=bool(interests))
+        kind = kind_of(subject, [reading.evidence for reading in model.readings])
+        signals = [_answers(pages, subject)] if kind == "question" else []
+        if settings.semantic:
+            vectors = vectors_of((page.url for page in pages), record, settings)
+            signals.append(_meaning(vectors, embedding.load(settings).embed([subject])[0], model))
+        scores = _by_model(model, kind, signals, ranking.k, personal=bool(interests))
     ranked = [Ranked(page, score) for page, score in zip(pages, scores, strict=True)]
     ranked.sort(key=lambda item: (-item.score.value, item.page.url))
     pinned = [item for item in ranked if choices[item.page.url] == "pin"]
     others = [item for item in ranked if item.score.value and choices[item.page.url] != "pin"]
-    others = in_one_language(others, subject_of(topic.name), settings.language)
-    editions = one_edition_each(others, subject_of(topic.name), settings.language)
+    others = in_one_language(others, subject, settings.language)
+    editions = one_edition_each(others, subject, settings.language)
     return pinned + [item for item in editions if not choices[item.page.url]]
 
 
@@ -107,16 +112,6 @@ def _as_published(pages: Sequence[Page], name: str, k: float) -> Iterator[Score]
         collection.add(terms)
     for page, terms in zip(pages, counts, strict=True):
         yield collection.score(name, page, terms, k)
-
-
-def _signals(
-    pages: list[Page], asked: str, model: TopicModel, record: Record, settings: Settings
-) -> Iterator[_Signal]:
-    if is_question(asked):
-        yield _answers(pages, asked)
-    if settings.semantic:
-        vectors = vectors_of((page.url for page in pages), record, settings)
-        yield _meaning(vectors, embedding.load(settings).embed([asked])[0], model)
 
 
 def _answers(pages: list[Page], asked: str) -> _Signal:
@@ -148,12 +143,12 @@ def _meaning(vectors: NDArray[np.float32], name: NDArray[np.float32], model: Top
 
 
 def _by_model(
-    model: TopicModel, signals: list[_Signal], k: float, personal: bool
+    model: TopicModel, kind: TopicKind, signals: list[_Signal], k: float, personal: bool
 ) -> Iterator[Score]:
     """The text score is in proportion to the log odds, since likelihoods bunch up near 1."""
     odds, relevant = model.odds(), model.relevance() >= RELEVANT
     evidence = [reading.evidence for reading in model.readings]
-    if is_broad(evidence):
+    if kind == "broad":
         odds += BROAD_LIKENESS * np.array(model.likeness)
     else:
         naming = np.array([one.phrase for one in evidence])

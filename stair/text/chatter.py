@@ -41,6 +41,9 @@ _WHAT_IS = re.compile(
     r"((?:(?!(?:made|from|for|of|in|to|by|called)\b)[\w+#.'’-]+ ?){1,3})\??$",
     re.IGNORECASE,
 )
+_TASK = re.compile(
+    r"\w (?:an?|the|my|all|to|by|with|from|in|into|as|on|without) (?![A-Z][a-z]+$)\S"
+)
 
 
 def subject_of(topic: str) -> str:
@@ -49,3 +52,8 @@ def subject_of(topic: str) -> str:
     while (shorter := _AFTER.sub("", _BEFORE.sub("", subject))) not in (subject, ""):
         subject = shorter
     return _WHAT_IS.sub(r"\1", subject)
+
+
+def is_task(subject: str) -> bool:
+    """Whether it reads as something to be done: "sort a list by key", but not "Life in Rome"."""
+    return bool(_TASK.search(subject))

@@ -1,9 +1,9 @@
 """From the passages that earned a place to the articles that print them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from stair.model import Document, Page, Passage, Ranked
+from stair.model import Block, Document, Page, Passage, Ranked
 from stair.model.book import Article, Quote
 from stair.report.select.excerpt import Sentences, excerpt
 from stair.report.select.references import Exhibits
@@ -41,15 +41,24 @@ def anchored(document: Document, places: set[int]) -> Document:
     )
 
 
-def quote_of(passage: Passage, articles: Iterable[Article]) -> Quote:
-    anchor = _anchor(passage.places.start)
-    blocks = (
-        b for one in articles if one.page.url == passage.page.url for b in one.document.blocks
-    )
-    is_printed = any(anchor in block.anchors for block in blocks)
-    depth = len(passage.blocks[0].within)
-    alone = (one._replace(within=one.within[depth:], anchors=()) for one in passage.blocks)
-    return Quote(passage.page, Document(tuple(alone)), anchor if is_printed else "")
+def quotes_of(passages: Iterable[Passage], articles: Iterable[Article]) -> Iterator[Quote]:
+    """A definition comes with its term, unless the quote before has just given that."""
+    printed = {
+        (article.page.url, anchor)
+        for article in articles
+        for block in article.document.blocks
+        for anchor in block.anchors
+    }
+    last: list[Block] = []
+    for passage in passages:
+        page, anchor = passage.page, _anchor(passage.places.start)
+        above = [
+            page.document.blocks[at] for at in page.document.outline[passage.places.start][-1:]
+        ]
+        shown = [*(one for one in above if one.kind == "term" and above != last), *passage.blocks]
+        depth, last = len(shown[0].within), above
+        alone = (one._replace(within=one.within[depth:], anchors=()) for one in shown)
+        yield Quote(page, Document(tuple(alone)), anchor if (page.url, anchor) in printed else "")
 
 
 def _anchor(at: int) -> str:

@@ -8,11 +8,11 @@ from stair.group.variety import choose, distinct
 from stair.model import Grouping, Page, Passage, Ranked
 from stair.model.book import Article, Book
 from stair.options import ReportOptions
-from stair.report.select.articles import anchored, articles_of, quote_of
+from stair.report.select.articles import anchored, articles_of, quotes_of
 from stair.report.select.budget import Budget
 from stair.report.select.chapters import as_chapters, chapters_of
-from stair.report.select.rated import RELEVANT, Rated
-from stair.report.select.rating import MUCH_LIKE, lift, rate
+from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated
+from stair.report.select.rating import lift, rate
 from stair.report.select.scope import Scope
 from stair.report.select.summary import summary_of
 
@@ -20,6 +20,8 @@ FURTHER_READING = 15
 PAGES_READ = 20  # beyond the number of articles
 # Unless the length is given: the most words for each article, and for even the fewest.
 WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
+FEWEST_WORDS = 100  # for each article, in a book of a given length
+SCRAP = 20  # fewer words are not worth a heading and an address
 # The words from one page that halve the worth of its next passage.
 HALF_LIFE, BROAD_HALF_LIFE = 900, 300
 MAIN_PAGE = 3  # times as many, for a broad subject's own page. A narrow one's has no limit.
@@ -58,7 +60,7 @@ def select(
     return Book(
         topic,
         max(languages, key=languages.count) or "en",
-        tuple(quote_of(passage, articles) for passage in quoted),
+        tuple(quotes_of(quoted, articles)),
         chapters,
         further=tuple(i for i in sources.ranked if i.page.url not in printed)[:FURTHER_READING],
         considered=sources.considered,
@@ -76,13 +78,15 @@ class _Selection:
         scope, n = self.scope, self.options.n
         self._asked_for = {*pinned, *(listed if len(listed) <= n else ())}
         # A page that the user asked for never gives way to a copy, nor takes the place of another.
-        if scope.is_broad:
+        if scope.kind == "broad":
             self.pages = choose(ranked, n, query=scope.asked, pinned=self._asked_for)
         else:
             self.pages = distinct(ranked, n + PAGES_READ, self._asked_for)
         urls = {item.page.url for item in self.pages}
         self._asked_for &= urls
-        self._ratings = rate(self.pages, scope, urls if scope.is_broad else {scope.main, *pinned})
+        self._ratings = rate(
+            self.pages, scope, urls if scope.kind == "broad" else {scope.main, *pinned}
+        )
         self._rows = self._ratings.rows
         if listed and (self.options.full or not any(map(_has_relevant, self._rows.values()))):
             self._asked_for |= set([i.page.url for i in self.pages if i.page.url in listed][:n])
@@ -92,7 +96,8 @@ class _Selection:
 
     def run(self) -> tuple[list[Passage], list[Article]]:
         words = self.options.words or max(LEAST_WORDS, WORDS_PER_ARTICLE * self.options.n)
-        budget = Budget(words, max(self.options.n, len(self._asked_for)), self._half_lives())
+        most = min(self.options.n, words // FEWEST_WORDS + 1)
+        budget = Budget(words, max(most, len(self._asked_for)), self._half_lives())
         for url in sorted(self._asked_for):
             for opening in self._opening(url):
                 budget.take(opening)
@@ -106,7 +111,7 @@ class _Selection:
             return quoted, [_whole(item, quoted) for item in pages]
         wanted = cited | self._asked_for
         articles = articles_of(pages, taken, quoted)
-        return quoted, [one for one in articles if one.words or one.page.url in wanted]
+        return quoted, [one for one in articles if one.words >= SCRAP or one.page.url in wanted]
 
     def _summary(self, budget: Budget, words: int, repeats: bool) -> list[Passage]:
         quoted = []
@@ -121,11 +126,15 @@ class _Selection:
 
     def _fill(self, budget: Budget) -> None:
         scope, passages = self.scope, self._ratings.passages
-        is_narrow = not (scope.is_broad or scope.is_question)
+        is_narrow = scope.kind == "narrow"
         if not self.options.words:
-            budget.fill_by_relevance(passages)
+            budget.fill_by_relevance(passages, 0 if scope.kind == "broad" else RELEVANT)
             if is_narrow:
-                marginal = (one for one in passages if one.relevance >= MARGINAL and one.likeness >= MUCH_LIKE)
+                marginal = (
+                    one
+                    for one in passages
+                    if one.relevance >= MARGINAL and one.likeness >= MUCH_LIKE
+                )
                 budget.add_sources(marginal, SOURCES)
             return
         if scope.main or not is_narrow:
@@ -137,12 +146,12 @@ class _Selection:
 
     def _half_lives(self) -> dict[str, float]:
         lives: dict[str, float] = dict.fromkeys(
-            self._rows, BROAD_HALF_LIFE if self.scope.is_broad else HALF_LIFE
+            self._rows, BROAD_HALF_LIFE if self.scope.kind == "broad" else HALF_LIFE
         )
-        for item in self.pages[:1] if self.scope.is_question else ():
+        for item in self.pages[:1] if self.scope.kind == "question" else ():
             del lives[item.page.url]
         lives.pop(self.scope.main, None)
-        if self.scope.is_broad:
+        if self.scope.kind == "broad":
             lives[self.scope.main] = MAIN_PAGE * BROAD_HALF_LIFE
         return lives
 

@@ -22,18 +22,21 @@ FEW = 8
 
 def match_name(passages: Sequence[Rated], scope: Scope) -> bool:
     """False if the topic is a few words of the user's own, and no name that the pages use."""
-    times, together = {}, 0
+    times, apart = {}, {}
     for one in passages:
         subject = scope.subject(one.passage.page.language)
         if not subject.terms.isdisjoint(one.terms):
             times[one] = subject.times_named(one.terms)
-            together += subject.query.keys() <= set(one.terms)
+            apart[one] = min(map(one.terms.count, subject.query), default=0)
     naming = [one for one in times if times[one]]
-    if not naming or (len(naming) < FIXED_NAME * together and not scope.main):
+    fixed = len(naming) / max(len(naming), sum(map(bool, apart.values())), 1)
+    if not naming or (fixed < FIXED_NAME and not scope.main):
         return False
     short, trust = _short_name(list(times), naming, scope)
     for one, count in times.items():
-        mentions = count + trust * max(0, one.terms.count(short) - count)
+        # Where the words are seldom apart, they are so by chance: gold, and a standard.
+        loosely = max(trust * (one.terms.count(short) - count), (1 - fixed) * (apart[one] - count))
+        mentions = count + max(0, loosely)
         one.match = min(1, mentions / (1 + one.words / USUAL_GAP))
     return True
 

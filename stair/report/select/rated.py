@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from stair.model import Passage
 
 RELEVANT = 0.35
+MUCH_LIKE = 0.5
 
 
 @dataclass(eq=False)

@@ -28,7 +28,7 @@ LEAD, OPENING, LATER = 1.0, 0.8, 0.6
 # Bearing is likeness and BM25, with so much of the page's rank, its mean likeness, and for being
 # near the top of the page.
 RANK, PAGE, EARLY = 1.0, 0.5, 0.3
-MUCH_LIKE, SOMEWHAT_LIKE = 0.5, 0.3
+SOMEWHAT_LIKE = 0.3
 
 
 class Ratings(NamedTuple):
@@ -44,7 +44,7 @@ def rate(ranked: Sequence[Ranked], scope: Scope, whole: Collection[str]) -> Rati
     """The pages in `whole` are known to be about the topic throughout."""
     rows = {item.page.url: _read(item, scope) for item in ranked}
     passages = Ratings(rows, []).passages
-    if not (by_name := not scope.is_question and match_name(passages, scope)):
+    if not (by_name := scope.kind != "question" and match_name(passages, scope)):
         match_question(passages, ranked, scope.asked)
     # A word of a question turns up anywhere, so there the page must bear the passage out.
     best = max((item.score.value for item in ranked), default=0) or 1

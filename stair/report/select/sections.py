@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import NamedTuple
 
 from stair.model import Page
 from stair.relevance.question import Question
-from stair.report.select.rated import RELEVANT, Rated, words_in
+from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated, words_in
 from stair.report.select.scope import Scope
 
+HALF = 0.25  # as `Subject.within` counts
 COVERED = 0.7  # of the topic's words, in a heading that names it
 # The mean relevance that makes a section relevant: with the topic in its heading, and without.
 HEADED, DENSE = 0.1, 0.35
@@ -31,6 +33,10 @@ class Section(NamedTuple):
     @property
     def best(self) -> float:
         return max(one.relevance for one in self.passages)
+
+    @property
+    def likeness(self) -> float:
+        return fmean(one.likeness for one in self.passages)
 
     @property
     def usual(self) -> float:
@@ -64,7 +70,9 @@ def relevant_sections(
 def _naming(sections: list[Section], scope: Scope) -> Iterator[Section]:
     for section in sections:
         subject = scope.subject(section.page.language)
-        is_headed = subject.within(subject.analyse(section.heading)) >= COVERED
+        named = subject.within(subject.analyse(section.heading))
+        # "Isolation in SQLite" has half of "transaction isolation", and its text bears that out.
+        is_headed = named >= COVERED or (named >= HALF and section.likeness >= MUCH_LIKE)
         if section.best >= RELEVANT and section.mean >= (HEADED if is_headed else DENSE):
             yield section._replace(strength=section.best if is_headed else section.usual)
 

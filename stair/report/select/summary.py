@@ -26,13 +26,18 @@ OPENERS = 2  # the first passages of a section, of which one stands for it
 PATIENCE, ALSO = 4, 0.35
 OFFERS, SHARPNESS = 60, 6
 
+# It goes on from something, or its first sentence sends the reader to something.
+_POINTS_AWAY = re.compile(
+    r"(?:\S+ ){1,4}(?:also|however|this|these|too)\b|[^.]*\b(?:[Tt]able|[Ff]igure) \d"
+    r"|For .{1,80}, see |See |Main article"
+)
 _DEFINES = re.compile(r"^.{0,80}?\b(?=(?:is|are|was|were|refers? to|means) (?:an?|the|one|any)\b)")
 
 
 def summary_of(
     ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
 ) -> list[Passage]:
-    if scope.is_question and (answer := _answer(ranked, ratings, scope, words)):
+    if scope.kind == "question" and (answer := _answer(ranked, ratings, scope, words)):
         return answer
     summary, everything = _Summary(min(words, MAX_WORDS)), ratings.passages
     _from_own_page(summary, ratings.rows.get(scope.main, []))
@@ -141,8 +146,9 @@ def _definitions(offers: Iterable[Rated], scope: Scope) -> Iterator[Rated]:
 
 def _is_quotable(rated: Rated) -> bool:
     block = rated.passage.page.document.blocks[rated.passage.places.start]
-    is_paragraph = block.kind == "paragraph" and block.is_prose and "quote" not in block.within
-    return rated.bearing > 0 and is_paragraph and stands_alone(block.text)
+    is_paragraph = block.kind == "paragraph" and block.is_prose and not block.within
+    is_whole = stands_alone(block.text) and not _POINTS_AWAY.match(block.text)
+    return rated.bearing > 0 and is_paragraph and is_whole
 
 
 def _says_something(passage: Passage) -> bool:

@@ -51,4 +51,4 @@ def _ends_line(target: Target, layout: Layout) -> bool:
     if target.piece is None or target.line == len(layout.lines):
         return False
     rest = range(target.piece, layout.lines[target.line].pieces.stop)
-    return not any(layout.pieces[at].strip() for at in rest)
+    return len(rest) <= MAX_ANCHORS and not any(layout.pieces[at].strip() for at in rest)

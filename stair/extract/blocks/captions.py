@@ -55,11 +55,7 @@ def _without_doubles(blocks: list[Block]) -> Iterator[Block]:
 
 def _is_doubled(block: Block) -> bool:
     half = len(text := block.text) // 2
-    if (
-        block.kind != "paragraph"
-        or half < MIN_DOUBLED
-        or text[half] != " "
-        or text[:half] != text[half + 1 :]
-    ):
+    if block.kind != "paragraph" or half < MIN_DOUBLED or text[half] != " ":
         return False
-    return text.find(text[:MIN_DOUBLED], 1) > half  # and not a refrain, said more often still
+    # A refrain is said more often still.
+    return text[:half] == text[half + 1 :] and text.find(text[:MIN_DOUBLED], 1) > half

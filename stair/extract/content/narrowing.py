@@ -8,9 +8,8 @@ from stair.extract.html.layout import Box, Layout
 # The search narrows to a child with this share of the prose, unless more of the same text, its
 # kin, stands beside it.
 DOMINANT, MAX_KIN = 0.75, 0.03
-# A child that calls itself the article needs less, if no rival does so too.
+# A child that calls itself the article needs less.
 DOMINANT_ARTICLE, MAX_KIN_OF_ARTICLE = 0.4, 0.25
-RIVAL = 0.2  # of the child's weight
 
 # The parts of a text, as opposed to the boxes that hold one.
 TEXT_TAGS = HEADINGS | {"blockquote", "dl", "ol", "p", "pre", "ul"}
@@ -49,8 +48,7 @@ def _dominant_child(box: Box, prose: Prose, articles: set[Box]) -> Box | None:
     if any(child.tag == "section" or child.hint is Hint.SECTION for child in kin):
         return None
     weight, whole = prose.weight(best), prose.inner[box]
-    has_rival = any(child in articles and prose.weight(child) > RIVAL * weight for child in others)
-    is_article = best in articles and (best in prose.trusted or not has_rival)
+    is_article = best in articles
     least, most_kin = (DOMINANT_ARTICLE, MAX_KIN_OF_ARTICLE) if is_article else (DOMINANT, MAX_KIN)
     kin_weight = prose.own[box] + sum(map(prose.weight, kin))
     return best if weight >= least * whole and kin_weight <= most_kin * whole else None

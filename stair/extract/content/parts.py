@@ -25,7 +25,7 @@ _INGREDIENTS = re.compile(r"(ingr[eé]di[eë]nt\w{,2}|zutaten|材料)\W*", re.IG
 def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: str) -> list[Box]:
     """The outermost such boxes. They, and a discussion's comments, are taken off the noise."""
     found = layout.hinted(Hint.PART)
-    ingredients = list(_ingredient_lists(layout))
+    ingredients = set(_ingredient_lists(layout))
     comments = [box for box in layout.hinted(Hint.COMMENTS) if box.end > core.start]
     posts = _other_posts(core, prose)
     if (comments or posts) and _is_discussion(core, comments, prose, about, url):
@@ -35,7 +35,7 @@ def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: st
         prose.noise.difference_update(replies)
         found += replies + posts
     around, parts = set(core.lineage()), set[Box]()
-    for box in sorted(found + ingredients, key=lambda box: (box.start, -box.end)):
+    for box in sorted([*found, *ingredients], key=lambda box: (box.start, -box.end)):
         way_in = list(takewhile(lambda outer: outer not in around, box.lineage()))
         if box in ingredients:  # which may be set as a sidebar
             prose.noise.difference_update(way_in)

@@ -6,9 +6,7 @@ from stair.extract.html.hints import Hint
 from stair.extract.html.layout import Box, Layout, Line
 
 FULL_LINE = 80  # characters; shorter lines are more often labels, and count for less
-LEAST_SHARE = 0.2
 LINK_SHARE = 0.08  # enough to tell where the links of a contents page are
-BEFORE_HEADLINE = 0.5
 
 # Noise counts for a little, in case its hint is wrong, if it is large enough to be an article.
 MIN_ARTICLE = 400
@@ -22,7 +20,6 @@ MIN_BODY, MAX_LEAD = 1_000, 500
 # These often outweigh the article, so their size does not clear them. Each has its own discount.
 BULKY = {Hint.COMMENTS: 0.03, Hint.CONSENT: 0.001}
 NOISY = (Hint.CAPTION, Hint.CLUTTER, Hint.HIDDEN, *BULKY)
-MAX_CAPTION = 1_000
 
 TEASER_DISCOUNT = 0.2
 TEASER_TAGS = frozenset({"article", "div", "li", "section"})
@@ -39,7 +36,7 @@ def _prose_in(line: Line) -> float:
         free *= 2  # Chinese and Japanese say as much in half the characters
     if free >= FULL_LINE or line.box.tag == "pre":
         return free
-    return free * max(LEAST_SHARE, free / FULL_LINE)
+    return free * free / FULL_LINE
 
 
 class Prose:
@@ -56,10 +53,9 @@ class Prose:
             if box.size:
                 self.children[box.parent].append(box)
         self.own: dict[Box, float] = defaultdict(float)
-        start = headline.start if headline else 0
-        for at, line in enumerate(layout.lines):
+        for line in layout.lines:
             line.prose = _prose_in(line)
-            self.own[line.box] += line.prose * (BEFORE_HEADLINE if at < start else 1)
+            self.own[line.box] += line.prose
 
         self.trusted = set(headline.lineage() if headline else ())
         suspects = [box for box in layout.hinted(*NOISY) if box.tag != "body"]
@@ -109,8 +105,6 @@ class Prose:
             return False
         if box.hint in BULKY or box.is_links:
             return True
-        if box.hint is Hint.CAPTION and box.size > MAX_CAPTION:
-            return False
         return self.raw[box] <= max(MIN_ARTICLE, WRAPPER_SHARE * self.raw[self._layout.boxes[0]])
 
     def _teasers(self) -> set[Box]:

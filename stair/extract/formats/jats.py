@@ -23,7 +23,8 @@ HTML_TAGS = {
     "list-item": "li", "def-list": "dl", "term": "dt", "def": "dd", "disp-quote": "blockquote",
     "boxed-text": "blockquote", "preformat": "pre", "code": "pre", "break": "br", "fig": "div",
     "table-wrap": "div", "disp-formula": "div", "fn": "div",
-} | {tag: tag for tag in ("p", "sub", "sup", "table", "thead", "tbody", "tr", "th", "td")}  # fmt: skip
+    **{tag: tag for tag in ("p", "sub", "sup", "table", "thead", "tbody", "tr", "th", "td")},
+}  # fmt: skip
 LEFT_OUT = frozenset({
     "label", "object-id", "alt-text", "tex-math", "ref-list", "supplementary-material", "media",
     "permissions", "sec-meta", "kwd-group",

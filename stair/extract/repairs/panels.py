@@ -63,8 +63,8 @@ def unfold(tree: Tree, has_controls: bool) -> None:
         elif not (toggle.tail or "").strip():
             toggle.tag = "summary"
     # A heading's words may lie in a button that says nothing of what it opens.
-    for button in buttons:
-        heading = next(button.iterancestors(*HEADINGS, "dt"), None)
+    titles = {next(one.iterancestors(*HEADINGS, "dt"), None): one for one in reversed(buttons)}
+    for heading, button in titles.items():
         if heading is not None and text_of(heading) == text_of(button):
             button.tag = "span"
 

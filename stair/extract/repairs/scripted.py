@@ -6,6 +6,8 @@ from itertools import islice
 from stair.extract.fields import printable
 from stair.extract.html.dom import Element, Tree, blank, fill
 
+MAX_FALLBACK = 100  # elements
+
 # React's calls, which name a placeholder and the hidden part that is to replace it.
 _SWAP = re.compile(r"""\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']""")
 
@@ -25,7 +27,7 @@ def place_streamed_parts(tree: Tree) -> None:
 def _drop_fallback(placeholder: Element) -> None:
     """What shows while the part loads lies between the placeholder and its boundary's end."""
     fallback, depth = [], 1
-    for sibling in placeholder.itersiblings():
+    for sibling in islice(placeholder.itersiblings(), MAX_FALLBACK):
         if edge := sibling.get("data-suspense"):
             depth += -1 if edge.startswith("/") else 1
         if depth == 0:
@@ -41,10 +43,9 @@ def _drop_fallback(placeholder: Element) -> None:
 
 def open_shadow_roots(tree: Tree) -> None:
     """A host shows its shadow tree, and its own children only where that has slots for them."""
-    for shadow in reversed(tree.all("template")):
-        host = shadow.getparent()
-        if host is None or not (shadow.get("shadowrootmode") or shadow.get("shadowroot")):
-            continue
+    templates = reversed(tree.all("template"))
+    shadows = (one for one in templates if one.get("shadowrootmode") or one.get("shadowroot"))
+    for host, shadow in {next(one.iterancestors()): one for one in shadows}.items():
         slots = {slot.get("name", ""): slot for slot in reversed(list(shadow.iter("slot")))}
         given: dict[str, Element] = {"": host.makeelement("span")}
         for child in list(host):

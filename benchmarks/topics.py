@@ -67,6 +67,7 @@ class Topic(NamedTuple):
 class Site(NamedTuple):
     address: str
     requested: list[str]
+    missing: set[str]  # pages that answer 404
 
 
 def measure(data: Path) -> Iterable[Figure]:
@@ -144,10 +145,14 @@ def search(index: tantivy.Index, query: str, count: int) -> list[str]:
 def serving(folder: Path) -> Iterator[Site]:
     """Serve the site, and keep the pages that are asked for."""
     requested: list[str] = []
+    missing: set[str] = set()
 
     class Handler(SimpleHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
+
+        def translate_path(self, path: str) -> str:
+            return super().translate_path("/gone" if unquote(path[1:]) in missing else path)
 
         def log_request(self, *_: object) -> None:
             if self.path != "/robots.txt":
@@ -161,7 +166,7 @@ def serving(folder: Path) -> Iterator[Site]:
 
     with Server(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield Site(f"http://127.0.0.1:{server.server_port}/", requested)
+        yield Site(f"http://127.0.0.1:{server.server_port}/", requested, missing)
         server.shutdown()
 
 

@@ -170,6 +170,22 @@ def test_another_version_is_fetched_if_it_was_asked_for_or_the_current_one_is_go
     assert "/docs/v2/pools" in kept(crawl(server.url(), topic="pools"))
 
 
+def test_numbered_lessons_are_not_versions(serve):
+    routes = {f"/lessons/1.{n}/": about(TOPIC, f"Tide pools, lesson {n}") for n in range(3)}
+    server = serve(routes | {"/": about(TOPIC, "Course", *((url, "Lesson") for url in routes))})
+    crawl(server.url())
+    assert {hit.page.url for hit in Library(INDEX).query("pools").hits} >= set(
+        map(server.url, routes)
+    )
+
+
+def test_stored_versions_are_one_hit_and_it_is_the_current_one(serve):
+    server, library = versions(serve), Library(INDEX)
+    library.add(*(server.url(path) for path in server.routes if "docs" in path))
+    (hit,) = library.query("limpets").hits
+    assert (hit.page.url, len(hit.also_at)) == (server.url("/docs/latest/pools"), 2)
+
+
 SAID = {
     "en": "The tide pools of {} hold anemones and crabs, which feed when the sea comes in again.",
     "de": "Die Gezeitentümpel von {} sind voller Krebse, die bei der Flut auf die Jagd gehen.",

@@ -20,6 +20,7 @@ from stair.store.store import load_synonyms
 
 EVERY_SECONDS = 1.0
 MAX_SECONDS = 600.0
+LAST_SECONDS = 3.0
 
 _synonyms = cache(load_synonyms)
 
@@ -40,9 +41,11 @@ class BackgroundIndexer:
             self._task = self._pool.submit(_catch_up, self._settings, seconds=MAX_SECONDS)
 
     def close(self) -> None:
+        """The last pages go to the worker too, if there is one, since it knows their words."""
         with self._pool:
             if self._task:
-                threads.finished(self._task, threads.after(2 * EVERY_SECONDS))
+                last = self._pool.submit(_catch_up, self._settings, seconds=MAX_SECONDS)
+                threads.finished(last, threads.after(LAST_SECONDS))
 
 
 def _catch_up(settings: Settings) -> None:

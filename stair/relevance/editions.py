@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from stair.model import Page, Ranked
@@ -24,12 +25,14 @@ _NAMED = {"stable": (math.inf, 1), "current": (math.inf, 1), "latest": CURRENT}
 _NAMED |= dict.fromkeys(("dev", "devel", "nightly", "next"), (-1,))
 
 MAX_READ = 8_000  # characters of a page, to see whether it names a subject
+MIN_SHARED = 0.3  # of the word pairs of two versions
 
 
 class Edition(NamedTuple):
     key: str  # the address without its language and version, which all editions share
     language: str = ""
     version: str = ""
+    is_sure: bool = False  # of its version: /1.2/ may be a lesson, unless it is in a manual
 
     @property
     def recency(self) -> tuple[float, ...]:
@@ -40,6 +43,7 @@ class Edition(NamedTuple):
 
 def edition_of(url: str) -> Edition:
     language = version = ""
+    is_sure = False
     if found := _LANGUAGE_ELSEWHERE.search(url):
         language, url = found[1], url.replace(found[0], "", 1)
     scheme, _, host, *parts = f"{url}//".split("/") if url.count("/") < 3 else url.split("/")
@@ -52,9 +56,10 @@ def edition_of(url: str) -> Edition:
             language = found[1].lower()
         elif not version and _is_version(folder, kept[-1]):
             version = folder
+            is_sure = not folder[0].isdigit() or bool(language) or any(map(_MANUAL.match, kept))
         else:
             kept.append(folder)
-    return Edition("/".join(kept + parts[-1:]), language, version)
+    return Edition("/".join(kept + parts[-1:]), language, version, is_sure and scheme != "file:")
 
 
 def _is_version(folder: str, above: str) -> bool:
@@ -86,15 +91,31 @@ def one_edition_each(ranked: Sequence[Ranked], asked: str, language: str) -> lis
             edition.recency,
         )
 
-    groups: dict[str, list[Ranked]] = {}
-    for item in ranked:
-        groups.setdefault(edition_of(item.page.url).key, []).append(item)
     folded = []
-    for group in groups.values():
+    for group in _groups(ranked):
         best = max(group, key=preference) if group[1:] else group[0]
         others = tuple(item.page.url for item in group if item is not best)
         folded.append(replace(best, score=group[0].score, also_at=best.also_at + others))
     return folded
+
+
+def _groups(ranked: Sequence[Ranked]) -> list[list[Ranked]]:
+    editions = [edition_of(item.page.url) for item in ranked]
+    sure = {edition.key for edition in editions if edition.is_sure}
+    groups: dict[str, list[Ranked]] = {}
+    for item, edition in zip(ranked, editions, strict=True):
+        group = groups.setdefault(edition.key, [])
+        if group and edition.key not in sure and not _are_editions(group[0].page, item.page):
+            group = groups.setdefault(f"only {item.page.url}", [])
+        group.append(item)
+    return list(groups.values())
+
+
+def _are_editions(one: Page, other: Page) -> bool:
+    """Where the addresses leave a doubt, the texts are in two languages or have much in common."""
+    pairs = [set(pairwise(page.text[:MAX_READ].split())) for page in (one, other)]
+    shared = len(pairs[0] & pairs[1]) / (min(map(len, pairs)) or 1)
+    return one.language != other.language or shared >= MIN_SHARED
 
 
 def in_one_language(ranked: Sequence[Ranked], subject: str, language: str) -> list[Ranked]:

@@ -62,6 +62,8 @@ class Editions:
         # A site's folder may be called "it" and be in English, so its front page is looked at.
         if not self._is_settled or own.key == f"{origin_of(own.key)}/":
             rivals = {other: one for other, one in rivals.items() if one.language == own.language}
+        if not any(one.is_sure for one in (own, *rivals.values())):
+            rivals = {other: one for other, one in rivals.items() if one.version == own.version}
         best = max(({url: own} | rivals).items(), key=lambda rival: self._preference(rival[1]))[0]
         return "" if best == url else best
 

@@ -17,7 +17,7 @@ from stair.relevance.rows import Floats
 from stair.relevance.topic_model import TopicModel, with_tags
 
 # Characters of each page. Once the topic has been learnt from enough of them, an opening will do.
-MAX_READ, LATER_READ, LEARNING_PAGES = 8_000, 2_500, 200
+MAX_READ, LATER_READ, LEARNING_PAGES = 8_000, 2_000, 200
 DESCRIBED_LINKS = 150  # of each page; the rest go by their own words, without WordNet
 
 # All links are judged afresh each time the crawl has grown by so much: the cost a page is flat.

@@ -195,7 +195,7 @@ def test_a_manual_keeps_its_links_anchors_and_own_pictures():
     text = f'{PROSE}<h2 id="scars">Scars</h2><p>{PROSE} See <a href="b.html#teeth">teeth</a>.</p>'
     Path("manual/a.html").write_text(article("Limpets", text + shown))
     library = Library()
-    library.add("manual")
+    assert "scar.png" not in str(library.add("manual").skipped)
     document = library.show("manual/a.html").page.document
     assert [bool(library.image(url)) for url in document.images] == [True, False, False, False]
     assert document.anchor(2) == "scars"

@@ -68,7 +68,8 @@ class Adder:
         for url, body, found in extract_all(files, lenient=True):
             self._put(url, body, found)
         self._pictures.store(self._store.record, self._listener)
-        return Added(len(self._added), tuple(self._skipped))
+        skipped = tuple(skip for skip in self._skipped if skip.what not in self._pictures)
+        return Added(len(self._added), skipped)
 
     def _fetch(self, urls: list[str]) -> None:
         from stair.crawl.single import fetch_pages

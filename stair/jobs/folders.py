@@ -72,6 +72,10 @@ class Pictures:
             for url in page.document.images:
                 self._shown_by[url].append(page_id)
 
+    def __contains__(self, file: str) -> bool:
+        """Whether some page shows this file."""
+        return file_url(Path(file)) in self._shown_by
+
     def store(self, record: Record, listener: Listener) -> None:
         urls = [url for url in self._shown_by if url.startswith("file:")]
         with Pool() as pool:

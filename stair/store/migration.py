@@ -52,10 +52,7 @@ def migrate(folder: Path, listener: Listener) -> None:
             return
         listener(Notice(f"Upgrading the index in {folder} to format {FORMAT}. This is done once."))
         if format_of(db) == 1:
-            script = TO_FORMAT_2
-            if any(column[1] == "structure" for column in db.execute("PRAGMA table_info(texts)")):
-                script = re.sub("ALTER.*", "", script)
-            db.executescript(script)
+            db.executescript(TO_FORMAT_2)
         _reread_bodies(db, listener)
         pages = Pages(db)
         for (url,) in db.execute("SELECT DISTINCT url FROM seen").fetchall():

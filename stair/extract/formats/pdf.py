@@ -19,7 +19,6 @@ from stair.model.document import Document
 from stair.text.language import language_of
 
 MAX_PDF_PAGES = 5_000
-LONG = 1_000  # pages; a longer PDF is read less closely, to end within a worker's time
 
 # What programs put where the author gave no title: a file's name, a default, or an address.
 _NO_TITLE = re.compile(
@@ -75,18 +74,14 @@ def _contents(data: bytes) -> tuple[dict[str, str], list[list[Run]], bool]:
                 raise DroppedError("too large", f"over {MAX_PDF_PAGES:,} pages")
             images = (pypdfium2.raw.FPDF_PAGEOBJ_IMAGE,)
             pictured = any(True for _ in pdf[0].get_objects(images))
-            return (
-                pdf.get_metadata_dict(),
-                [_runs(page, len(pdf) <= LONG) for page in pdf],
-                pictured,
-            )
+            return pdf.get_metadata_dict(), [_runs(page) for page in pdf], pictured
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         raise DroppedError("unreadable PDF", str(error)) from None
 
 
-def _runs(page: pypdfium2.PdfPage, by_word: bool) -> list[Run]:
+def _runs(page: pypdfium2.PdfPage) -> list[Run]:
     with closing(page), closing(page.get_textpage()) as text_page:
-        return [run for run in runs_of(text_page, by_word) if run.text.strip()]
+        return [run for run in runs_of(text_page) if run.text.strip()]
 
 
 def _level(runs: list[Run]) -> list[Run]:

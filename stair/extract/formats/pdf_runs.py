@@ -24,7 +24,7 @@ ACCENTS = {"`": "\u0300", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "ˇ": "\
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 # PDFium puts one of these in the place of a hyphen and the line end after it.
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")
-_WORD, _WORDS = re.compile(r"\S+"), re.compile(r"\S+(?: \S+)*")
+_WORD = re.compile(r"\S+")
 _RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u05ea\u0620-\u065f\u066e-\u06d3]+")
 _FIGURES = re.compile(r"\d(?:\r\n| )?[-−]?\d+(?:\r\n[-−]?\d+)?")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
@@ -56,17 +56,18 @@ class _Word(NamedTuple):
     right: float
 
 
-def runs_of(text_page: pypdfium2.PdfTextPage, by_word: bool) -> list[Run]:
-    """Unless `by_word`, which takes twice as long, the gaps within a drawn line go unseen."""
-    glyphs, pieces = _Glyphs(text_page), _WORD if by_word else _WORDS
-    lines = (list(pieces.finditer(glyphs.text, *one.span())) for one in _LINE.finditer(glyphs.text))
-    runs = [run for line in lines if line for run in _runs(glyphs, line)]
+def runs_of(text_page: pypdfium2.PdfTextPage) -> list[Run]:
+    glyphs = _Glyphs(text_page)
+    runs = [run for line in _LINE.finditer(glyphs.text) for run in _runs(glyphs, *line.span())]
     if 2 * sum(map(len, _RIGHT_TO_LEFT.findall(glyphs.text))) > len(glyphs.text):
         return [run._replace(left=-run.right, right=-run.left) for run in runs]
     return runs
 
 
-def _runs(glyphs: "_Glyphs", found: list[re.Match[str]]) -> Iterator[Run]:
+def _runs(glyphs: "_Glyphs", start: int, end: int) -> Iterator[Run]:
+    found = list(_WORD.finditer(glyphs.text, start, end))
+    if not found:
+        return
     turn, em = glyphs.turn_and_size(found[0].start())
     words: list[_Word] = []
     for match in found:

@@ -144,6 +144,20 @@ def test_streamed_parts_take_the_place_of_what_showed_while_they_loaded():
     assert lines(page) == [*LINES, "The end."]
 
 
+def test_a_streamed_part_without_a_call_is_known_by_its_number():
+    place = "<!--$?--><template id='B:3'></template><p>Wait.</p><!--/$-->"
+    assert (
+        lines(f"<p>{ONE}</p>{place}<p>{THREE}</p><div hidden id='S:3'><p>{TWO}</p></div>") == LINES
+    )
+
+
+def test_a_forum_that_is_drawn_by_a_script_is_read_from_its_fallback():
+    posts = each("<div class='crawler-post' itemprop='comment'><p>{}</p></div>", LINES)
+    page = f"<noscript><h1>Tide pools</h1><div class='crawler-post'>{STORY}</div>{posts}</noscript>"
+    found = read(f"{page}<section id='main'></section><script></script>", url=f"{SITE}/t/pools/7")
+    assert (found.junk, found.page.text.split("\n")) == ("", LINES * 2)
+
+
 def test_an_article_inside_a_figure_is_kept():
     html = f"<figure><img src='/p'><div>{STORY * 2}</div><figcaption>Dawn</figcaption></figure>"
     found = blocks(html)
@@ -168,16 +182,23 @@ def next_data(body):
     [
         json_ld(articleBody="\n\n".join(LINES)),
         json_ld(articleBody=STORY),
+        json_ld(mainEntity={"articleBody": STORY}),
+        json_ld(recipeIngredient=[ONE], recipeInstructions=[{"@type": "Step", "text": TWO}, THREE]),
         next_data({"contentHtml": STORY}),
         next_data({"content": {"rendered": STORY}}),
         next_data({"markdown": f"**{ONE}**\n\n{TWO}\n\n{THREE}"}),
         next_data({"body": [{"_type": "block", "children": [{"text": one}]} for one in LINES]}),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_body_that_stands_only_in_data_is_read(data):
     found = read(f"<div id='__next'></div>{FOOTER}{data}")
     assert (found.junk, found.page.text.split("\n")) == ("", LINES)
+
+
+def test_a_body_in_data_replaces_the_teasers_around_an_empty_article():
+    teasers = "<p>Elsewhere in this issue we visit the salt pans and meet their last owner.</p>" * 4
+    assert lines(f"<main></main><div>{teasers}</div>{json_ld(articleBody=STORY)}") == LINES
 
 
 def test_data_does_not_replace_a_body_that_is_shown_or_is_for_subscribers():

@@ -60,6 +60,13 @@ def test_control_characters_are_gone():
     assert (page.title, page.text) == ("a[31m", "bc")
 
 
+def test_text_saved_from_a_terminal():
+    assert (
+        extract(SITE, Body(b"\x1b[1;32mHigh\x1b[0m water\0", "text/plain")).page.text
+        == "High water"
+    )
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_plain_text(newline):
     found = extract(SITE, Body(WRAPPED.replace("\n", newline).encode(), "text/plain"))

@@ -1,10 +1,16 @@
 """The text of a body, whatever its encoding."""
 
+import re
+
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
 from stair.errors import DroppedError
 from stair.files import encoding_of
 from stair.model import Body
+
+MAX_STRAY_NULS = 2
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # in what was saved from a terminal
 
 
 def decode(url: str, body: Body, *, is_html: bool = False) -> str:
@@ -12,9 +18,9 @@ def decode(url: str, body: Body, *, is_html: bool = False) -> str:
     encoding = http_content_type_encoding(body.content_type)
     encoding = encoding or (html_body_declared_encoding(body.data) if is_html else None)
     text = _as_browser(url, body, encoding) if encoding else _undeclared(url, body)
-    if "\0" in text[:1_000]:
+    if text.count("\0", 0, 1_000) > MAX_STRAY_NULS:
         raise DroppedError("unsupported type", "binary data")
-    return text
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def _undeclared(url: str, body: Body) -> str:

@@ -26,23 +26,45 @@ _INLINE_NODE = re.compile(r"text|span|link|hyperlink|a|strong|em|b|i|code")
 
 def insert_body(about: Metadata, title: str, shown: str) -> Element | None:
     """Add the article to the page's tree, if its data holds much more than the page shows."""
-    if len(shown) > MAX_SHOWN or about.is_paid():
+    if about.is_paid():
         return None
-    sources: list[Any] = about.all("ld:articleBody", "ld:text", "ld:reviewBody")
-    for script in about.tree.all("script"):
-        if script.get("type") == "application/json" and script.get("id", "").endswith("DATA__"):
-            found = list(_bodies(json_of(script), title.casefold(), 0))
-            titled = [body for body, is_titled in found if is_titled]
-            sources += titled or [body for body, _ in found if len(shown) <= MAX_SHELL]
+    sources = [body for thing in about.things for body in _declared_bodies(thing)]
+    if len(shown) <= MAX_SHOWN:
+        sources += _app_bodies(about, title, shown)
     html = max(map(_markup, sources), key=len, default="")
-    if len(html) < MIN_BODY:
+    if len(html) < max(MIN_BODY, len(shown) / 2):
         return None
-    body = parse(printable_bytes(html))
-    if len(text_of(body)) < max(MIN_BODY, 2 * len(shown)):
+    text = text_of(body := parse(printable_bytes(html)))
+    is_more = len(text) >= 2 * len(shown) and len(shown) <= MAX_SHOWN
+    if len(text) < MIN_BODY or not (is_more or _is_unseen(text, shown)):
         return None
     body.tag = "div"
     about.tree.root.append(body)
     return body
+
+
+def _is_unseen(text: str, shown: str) -> bool:
+    """What was taken for the content may be only the teasers around an empty article."""
+    words = text.split()
+    shown = " ".join(shown.split())
+    return len(words) > 30 and not any(
+        " ".join(words[at : at + 5]) in shown for at in range(0, len(words) - 5, len(words) // 10)
+    )
+
+
+def _declared_bodies(thing: dict[str, Any]) -> Iterator[Any]:
+    yield from filter(None, map(thing.get, ("articleBody", "reviewBody", "text")))
+    if isinstance(ingredients := thing.get("recipeIngredient"), list):
+        items = "".join(f"<li>{escape(unescape(str(one)))}</li>" for one in ingredients)
+        yield f"<ul>{items}</ul>{_markup(thing.get('recipeInstructions'))}"
+
+
+def _app_bodies(about: Metadata, title: str, shown: str) -> Iterator[Any]:
+    for script in about.tree.all("script"):
+        if script.get("type") == "application/json" and script.get("id", "").endswith("DATA__"):
+            found = list(_bodies(json_of(script), title.casefold(), 0))
+            titled = [body for body, is_titled in found if is_titled]
+            yield from titled or [body for body, _ in found if len(shown) <= MAX_SHELL]
 
 
 def _bodies(data: Any, title: str, depth: int) -> Iterator[tuple[Any, bool]]:
@@ -76,6 +98,8 @@ def _markup(body: Any) -> str:
 
 
 def _from_nodes(node: Any, depth: int) -> str:
+    if isinstance(node, str) and depth == 1:  # a list of paragraphs
+        return _markup(node)
     if depth > MAX_DATA_DEPTH or not isinstance(node, dict | list):
         return ""
     if isinstance(node, list):
@@ -83,9 +107,14 @@ def _from_nodes(node: Any, depth: int) -> str:
     own = next(
         (node[key] for key in ("text", "value", "html") if isinstance(node.get(key), str)), ""
     )
-    inside = [node.get(key) for key in ("content", "children", "blocks", "json", "root", "data")]
+    inside = [
+        node.get(key)
+        for key in ("content", "children", "blocks", "json", "root", "data", "itemListElement")
+    ]
     html = (own if _TAG.search(own) else escape(own)) + _from_nodes(inside, depth + 1)
-    kind = str(node.get("nodeType") or node.get("type") or node.get("_type") or "text")
+    kind = str(
+        node.get("nodeType") or node.get("type") or node.get("_type") or node.get("@type") or "text"
+    )
     if _INLINE_NODE.fullmatch(kind):
         return html
     is_heading = re.match(r"head|h[1-6]", f"{node.get('style') or kind}")

@@ -28,10 +28,10 @@ class Metadata:
             name = name or meta.get("http-equiv")
             if name and (value := meta.get("content", "").strip()):
                 self._meta.setdefault(name.lower(), []).append(value)
-        things = [thing for thing in _json_ld(tree) if isinstance(thing, dict)]
+        self.things = things = [thing for thing in _json_ld(tree) if isinstance(thing, dict)]
+        things += [main for one in things if isinstance(main := one.get("mainEntity"), dict)]
         articles = (thing for thing in things if _ARTICLE_TYPE.search(str(thing.get("@type"))))
         self._article: dict[str, Any] = next(articles, {})
-        self._types = [str(thing.get("@type")) for thing in things]
 
     def all(self, *names: str) -> list[str]:
         """The values of these <meta> names, or of the article's JSON-LD keys after "ld:"."""
@@ -58,7 +58,8 @@ class Metadata:
         return bool(self._article) or self.first("og:type") == "article"
 
     def is_discussion(self) -> bool:
-        types = self._types + self.tree.root.xpath("descendant::*/@itemtype")
+        types = [str(thing.get("@type")) for thing in self.things]
+        types += self.tree.root.xpath("descendant::*/@itemtype")
         return any(map(_DISCUSSION_TYPE.search, types))
 
     def is_paid(self) -> bool:

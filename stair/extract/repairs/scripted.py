@@ -14,14 +14,22 @@ _SWAP = re.compile(r"""\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']"""
 
 def place_streamed_parts(tree: Tree) -> None:
     elements = tree.by_id()
-    for script in tree.all("script"):
-        for kind, *names in _SWAP.findall(script.text or ""):
-            place, part = (elements.pop(name, None) for name in names[:: -1 if kind == "S" else 1])
-            if place is None or part is None or part in place.iterancestors():
-                continue
-            if kind != "S":
-                _drop_fallback(place)
-            fill(place, part)
+    calls = [call for script in tree.all("script") for call in _SWAP.findall(script.text or "")]
+    pairs = [(two, one) if kind == "S" else (one, two) for kind, one, two in calls]
+    # Where the calls are elsewhere, a part has the number of its placeholder.
+    pairs += ((name, re.sub("[BP]:", "S:", name)) for name in elements if re.search("[BP]:", name))
+    for place_name, part_name in pairs:
+        place, part = elements.get(place_name), elements.get(part_name)
+        if (
+            place is None
+            or part is None
+            or place.tag != "template"
+            or part in place.iterancestors()
+        ):
+            continue
+        if "P:" not in place_name:
+            _drop_fallback(place)
+        fill(place, part)
 
 
 def _drop_fallback(placeholder: Element) -> None:

@@ -1,181 +1,324 @@
-"""Cutting articles to their best passages."""
+"""Which passages a book prints: its summary, the room that each page gets, and their order."""
 
+import json
+import random
 import re
+from pathlib import Path
 
-import lxml.html
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stair.model import Page
-from stair.report import markup
-from stair.report.abridge import abridge
-from stair.report.mending import mend
-from stair.report.worth import Vocabulary
-from tests.books import MARK, TOPIC, articles_in, long_rows, printed, prose, row, squeezed
+from stair import CrawlOptions, Library, NotFoundError, ReportOptions, UsageError
 
-SHARED = "Every pool on this coast is flooded twice a day by the cold water of the open sea."
-
-
-def words(element):
-    return squeezed(" ".join(element.itertext()))
+MARK = "[…]"
+WORDS = {
+    "glaciers": "ice snow crevasse moraine meltwater firn valley serac bedrock summit slope sheet",
+    "cheese": "curd whey rennet rind cellar mould brine dairy milk wheel pasture churn",
+    "rivers": "meander delta rapids ferry silt weir bank flood mill bridge reed estuary",
+    "snowfields": "ice snow crevasse meltwater firn valley summit slope sheet drift frost cornice",
+}
+PLACES = "north south east west upper lower old new first last great little inner outer".split()
 
 
-def source_of(one):
-    return words(lxml.html.fromstring(one["html"]))
+def text(field, seed, name=None, sentences=4):
+    """Sentences in one field's words, which name `name` and are each unlike any other."""
+    pick = random.Random(f"{field} {seed}").sample
+    made = []
+    for _ in range(sentences):
+        (a, b, c, d), (x, y, z) = pick(WORDS[field].split(), 4), pick(PLACES, 3)
+        where = f" of {name}" if name else ""
+        made.append(f"The {x} {a}{where} meets the {y} {b} where {c} and {z} {d} lie.")
+    return " ".join(made)
 
 
-def assert_only_marked_cuts(text, source):
-    """The text is the source, with a mark for each stretch that is gone and nowhere else."""
-    pieces = [re.escape(piece.strip()) for piece in text.split(MARK)]
-    assert re.fullmatch(r" ?\S.*?".join(pieces), source)
-    assert f"{MARK} {MARK}" not in text
+def paragraphs(field, seed, count, name=None):
+    return "".join(f"<p>{text(field, (seed, at), name)}</p>" for at in range(count))
 
 
-def aside(count):
-    """Paragraphs that have nothing to do with the topic."""
-    return "".join(
-        f"<p>On day {day} the committee met in room {day * 7} to read the minutes, and it agreed "
-        f"to put off item {day * 3} until the treasurer had found the receipts for it.</p>"
-        for day in range(count)
-    )
+def section(heading, field, count=3, name=None):
+    return f"<h2>{heading}</h2>{paragraphs(field, heading, count, name)}"
 
 
-def test_what_is_printed_is_whole_sentences_in_order_with_each_cut_marked():
-    rows = long_rows(4)
-    articles = articles_in(printed(rows))
-    for one in rows:
-        text = words(articles[one["title"]])
-        assert MARK in text
-        assert 0.2 < len(text) / len(source_of(one)) < 0.7
-        assert_only_marked_cuts(text, source_of(one))
-        for paragraph in articles[one["title"]].iter("p"):
-            for piece in filter(None, map(str.strip, words(paragraph).split(MARK))):
-                assert re.fullmatch(r"The .*\.", piece)
-
-
-def test_a_passage_comes_with_its_heading_and_no_heading_comes_alone():
-    [one] = long_rows(1, sections=14)
-    [article] = articles_in(printed([one])).values()
-    source = lxml.html.fromstring(one["html"])
-    headings = article.findall("h3")
-    assert 1 < len(headings) < 14
-    for heading in headings:
-        passage = words(heading.getnext()).replace(MARK, "").strip()[:80]
-        [paragraph] = source.xpath("//p[starts-with(., $start)]", start=passage)
-        assert paragraph.xpath("string(preceding-sibling::h2[1])") == heading.text
-
-
-def test_full_prints_every_word():
-    rows = long_rows(2)
-    articles = articles_in(printed(rows, full=True))
-    assert all(words(articles[one["title"]]) == source_of(one) for one in rows)
-
-
-def test_a_short_article_is_whole_and_has_no_mark():
-    one = row("a", f"<h2>More</h2><p>{prose('limpet', 1)}</p>")
-    assert words(articles_in(printed([one]))["About a"]) == source_of(one)
-
-
-def test_the_passage_on_the_topic_is_found_far_down_a_page():
-    wanted = prose("limpet", 1)
-    text = words(articles_in(printed([row("a", f"{aside(90)}<p>{wanted}</p>")]))["About a"])
-    assert wanted in text
-    assert MARK in text
-
-
-def test_references_are_not_what_is_kept():
-    cited = "".join(f"<li>{prose('kelp', at, 2)}</li>" for at in range(30))
-    body = "".join(f"<p>{prose('kelp', -at)}</p>" for at in range(1, 20))
-    article = articles_in(printed([row("a", f"{body}<h2>References</h2><ol>{cited}</ol>")]))
-    assert "References" not in words(article["About a"])
-
-
-def test_only_the_first_article_says_what_two_say():
-    forms = [SHARED, SHARED.replace("is flooded", "is <em>also</em> flooded")]
-    rows = [
-        row(name, f"<p>{prose(name, 1)} {form} {prose(name, 2)}</p>")
-        for name, form in zip(["limpet", "anemone"], forms, strict=True)
-    ]
-    first, second = articles_in(printed(rows)).values()
-    assert "twice a day" in words(first)
-    assert "twice a day" not in words(second)
-    assert words(second).count(MARK) == 1
-    assert not second.xpath(".//em")
-
-
-@pytest.mark.parametrize(("old", "new"), [("is flooded", "is not flooded"), ("twice", "3 times")])
-def test_a_sentence_that_disagrees_is_no_repeat(old, new):
-    rows = [
-        row("a", f"<p>{prose('limpet', 1)} {SHARED}</p>"),
-        row("b", f"<p>{prose('anemone', 1)} {SHARED.replace(old, new)}</p>"),
-    ]
-    assert all("the open sea" in words(one) for one in articles_in(printed(rows)).values())
-
-
-def test_steps_keep_their_numbers():
-    steps = aside(60).replace("p>", "li>") + f"<li>{prose('kelp', 1)}</li>"
-    article = articles_in(printed([row("a", f"<ol start=3>{steps}</ol>")]))["About a"]
-    assert len(article.findall(".//li")) < 61
-    assert article.findall(".//li")[-1].get("value") == "63"
-
-
-def test_code_comes_whole_with_the_words_that_lead_into_it():
-    code = "def kelp(tide, pools):\n    for pool in pools:\n        grow(pool, tide)"
-    lead = f"<p>{prose('kelp', 1)} To model the kelp in tide pools, write:</p>"
-    article = articles_in(printed([row("a", f"{aside(60)}{lead}<pre>{code}</pre>")]))["About a"]
-    assert article.find("pre").text_content() == code
-    assert words(article.find("pre").getprevious()).endswith("write:")
-
-
-@pytest.mark.parametrize(
-    "lead", ["<p><b>Table 3. Kelp in tide pools</b></p>", "<p>Kelp in tide pools takes these:</p>"]
+DEFINITION = "A glacier is a mass of ice that moves slowly down a valley under its own weight."
+OWN = f"<p>{DEFINITION}</p>" + "".join(
+    section(heading, "glaciers", 8, "glaciers") for heading in ("Motion", "Erosion", "Retreat")
 )
-def test_a_line_that_introduces_something_does_not_come_alone(lead):
-    entry = f"<dl><dt>Item</dt><dd>{'Nothing of note was found here. ' * 9}</dd></dl>"
-    body = "".join(f"<p>{prose('kelp', at, 9)}</p>{lead}{entry}" for at in range(12))
-    article = articles_in(printed([row("a", body)]))["About a"]
-    assert not re.search(rf"(Kelp in tide pools|these:) {re.escape(MARK)}", words(article))
-
-
-ENDLESS = {
-    "few but tall rows": "<table>"
-    + "".join(f"<tr><td>Pool {at}<td>{prose('kelp', at)}" for at in range(30))
-    + "</table>",
-    "table": "<table><tr><th>Pool<th>Depth"
-    + "".join(f"<tr><td>tide pool {at}<td>{at} cm" for at in range(400))
-    + "</table>",
-    "code": "<pre>" + "".join(f"pools[{at}] = tide({at})\n" for at in range(900)) + "</pre>",
-    "unpunctuated": "<p>" + " ".join(f"tide pools {at}" for at in range(3000)) + "</p>",
+ALPS = (
+    paragraphs("cheese", "lead", 2)
+    + section("Dairies", "cheese")
+    + section("Glaciers", "glaciers", 3, "glaciers")
+    + section("Waters", "rivers")
+)
+SITE = {"Glacier": OWN, "The Alps": ALPS, "Snowfield": paragraphs("snowfields", 0, 8)} | {
+    f"Cheese {n}": paragraphs("cheese", n, 5) for n in range(4)
 }
 
 
-@pytest.mark.parametrize("kind", ENDLESS)
-def test_a_page_that_is_one_huge_block_still_shows_some_of_it(kind):
-    one = {"url": "https://shore.example/a", "title": "Tide pools", "html": ENDLESS[kind]}
-    text = words(articles_in(printed([one]))["Tide pools"])
-    assert 100 < len(text) < len(source_of(one)) / 3
-    assert_only_marked_cuts(text, source_of(one))
+@pytest.fixture
+def crawled(serve):
+    """A library with a topic crawled from a site of these pages, by their titles."""
+
+    def crawl(topic, pages):
+        routes = {
+            f"/{at}": f"<html lang=en><title>{title}</title><article><h1>{title}</h1>{body}"
+            for at, (title, body) in enumerate(pages.items())
+        }
+        site = serve(routes)
+        library = Library("index")
+        library.crawl(topic, CrawlOptions(seeds=[site.url(path) for path in routes]))
+        return library
+
+    return crawl
 
 
-TAGS = "p ul ol li dl dt dd blockquote h2 h3 pre figure figcaption em a code".split()
+def added(topic, pages):
+    rows = (
+        {"url": f"https://example.org/{at}", "title": title, "html": f"<article>{body}</article>"}
+        for at, (title, body) in enumerate(pages.items())
+    )
+    Path("rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    library = Library("index")
+    library.add("rows.jsonl", topic=topic)
+    return library
+
+
+def articles(library, **options):
+    book = library.book(ReportOptions(**options))
+    return {article.page.title: article.document for article in book.articles}
+
+
+def headings(document):
+    return [block.text for block in document.blocks if block.kind == "heading"]
+
+
+def summary(library, **options):
+    return [quote.document.text for quote in library.book(ReportOptions(**options)).summary]
+
+
+def assert_only_marked_cuts(printed, source):
+    """The text is the source, with a mark for each stretch that is gone and nowhere else."""
+    printed, source = " ".join(printed.split()), " ".join(source.split())
+    pieces = [re.escape(piece.strip()) for piece in printed.split(MARK)]
+    assert re.fullmatch(r" ?\S.*?".join(pieces), source)
+    assert f"{MARK} {MARK}" not in printed
+
+
+@pytest.mark.parametrize(
+    "topic",
+    [
+        "glaciers",
+        "glaciers for my school project",
+        "Please tell me about glaciers",
+        "what is a glacier?",
+    ],
+)
+def test_its_own_page_is_whole_a_section_is_a_section_and_a_lookalike_is_nothing(crawled, topic):
+    printed = articles(crawled(topic, SITE))
+    assert list(printed) == ["Glacier", "The Alps"]
+    assert MARK not in printed["Glacier"].text
+    assert printed["Glacier"].text.count("\n") == 27
+    assert headings(printed["The Alps"]) == ["Glaciers"]
+    assert [block.kind for block in printed["The Alps"].blocks].count("paragraph") == 3
+
+
+def test_the_ranking_agrees_with_the_book(crawled):
+    hits = crawled("glaciers", SITE).query(topic="glaciers").hits
+    assert [hit.page.title for hit in hits[:2]] == ["Glacier", "The Alps"]
+
+
+def test_the_summary_defines_the_subject_and_links_to_each_aspect(crawled):
+    leaning = "It also scours the valley floor, and carries the boulders for many miles downhill."
+    book = crawled(
+        "glaciers", {"Glacier": OWN.replace("Erosion</h2>", f"Erosion</h2><p>{leaning}")}
+    )
+    book = book.book()
+    [document] = [article.document for article in book.articles]
+    places = {anchor: at for at, block in enumerate(document.blocks) for anchor in block.anchors}
+    assert book.summary[0].document.text == DEFINITION
+    aspects = [document.headings(places[quote.anchor]) for quote in book.summary[1:]]
+    assert aspects == [("Motion",), ("Erosion",), ("Retreat",)]
+    assert not any("It also" in quote.document.text for quote in book.summary)
+
+
+def test_a_question_opens_with_its_answer_though_that_has_other_words(crawled):
+    answer = "Mammoths became extinct because the climate warmed and their grassland shrank."
+    page = (
+        "<p>A mammoth is any of several large and hairy elephants of the ice age.</p>"
+        + section("Diet", "cheese", 12, "mammoths")
+        + f"<h2>Extinction</h2><p>{answer}</p>{paragraphs('glaciers', 1, 2)}"
+    )
+    hunter = "<p>The collector died in 1897, after spending his fortune on mammoths.</p>"
+    pages = {"Mammoth": page, "A collector": hunter + paragraphs("rivers", 0, 5)}
+    library = crawled("why did the mammoths die out", pages)
+    assert summary(library)[0] == answer
+    assert "Extinction" in headings(articles(library)["Mammoth"])
+
+
+def test_a_broad_subject_is_many_articles_and_none_is_most_of_the_book(crawled):
+    pages = {
+        f"Cheese {n}": f"<p>Number {n} is a cheese that is made in the hills of the north.</p>"
+        + "".join(section(f"Part {n}.{part}", "cheese") for part in range(8))
+        for n in range(16)
+    }
+    own = f"<p>Cheese is a food made from milk.</p>{paragraphs('cheese', 'own', 120, 'cheese')}"
+    lengths = [one.words for one in articles(crawled("cheese", {"Cheese": own} | pages)).values()]
+    assert len(lengths) == 17
+    assert lengths[0] == max(lengths) < sum(lengths) / 4
+
+
+@pytest.mark.parametrize("words", [150, 600, 1200])
+def test_words_sets_the_length(crawled, words):
+    book = crawled("glaciers", SITE).book(ReportOptions(words=words))
+    total = sum(one.document.words for one in (*book.summary, *book.articles))
+    assert 0.75 * words <= total <= words
+    assert book.summary[0].document.text == DEFINITION
+
+
+def test_n_is_a_ceiling_but_pins_are_printed_beyond_it(crawled):
+    library = crawled("glaciers", SITE)
+    assert list(articles(library, n=1)) == ["Glacier"]
+    cheeses = [member.url for member in library.members() if member.title.startswith("Cheese")]
+    library.choose(*cheeses[:2], choice="pin")
+    assert sum(title.startswith("Cheese") for title in articles(library, n=1)) == 2
+
+
+def test_a_drop_takes_out_that_page_and_no_other(crawled):
+    library = crawled("glaciers", SITE)
+    before = [hit.page.url for hit in library.query(topic="glaciers").hits]
+    library.choose(before[0], choice="drop")
+    assert [hit.page.url for hit in library.query(topic="glaciers").hits] == before[1:]
+
+
+def test_a_reading_list_is_printed_whatever_it_is_called():
+    library = added("weekend", SITE)
+    assert set(articles(library)) == set(SITE)
+    assert len(articles(library, n=3)) == 3
+    for article in library.book(ReportOptions(full=True)).articles:
+        assert article.document.text == article.page.text
+
+
+def test_of_many_added_pages_only_those_on_the_topic_are_printed():
+    assert list(articles(added("glaciers", SITE), n=5)) == ["Glacier", "The Alps"]
+
+
+def test_with_nothing_on_the_topic_there_is_no_book():
+    with pytest.raises(NotFoundError, match="nothing to print"):
+        added("glaciers", SITE).book(query="zeppelins")
+
+
+def test_a_manual_runs_in_its_own_order(crawled):
+    titles = ["13.10. Glacier Safety", "13.2. Glaciers", "13.1. Introduction"]
+    pages = {title: paragraphs("glaciers", title, 3, "glaciers") for title in titles}
+    assert list(articles(crawled("glaciers", pages))) == titles[::-1]
+
+
+@pytest.mark.parametrize(
+    ("pointer", "exhibit"),
+    [
+        ('as <a href="#depths">this list</a> shows', '<table id="depths">'),
+        ("as Table 4 shows", "<table><caption>Table 4. Depths</caption>"),
+    ],
+)
+def test_a_table_comes_with_the_sentence_that_refers_to_it(crawled, pointer, exhibit):
+    table = f"{exhibit}<tr><th>Name<th>Metres<tr><td>Aletsch<td>900<tr><td>Rhone<td>350</table>"
+    body = ALPS.replace("Glaciers</h2>", f"Glaciers</h2><p>Glaciers are deep ice, {pointer}.</p>")
+    assert "Aletsch | 900" in articles(crawled("glaciers", {"Alps": body + table}))["Alps"].text
+
+
+def test_code_comes_whole_with_the_words_that_lead_into_it(crawled):
+    code = "for year in years:\n    melt(year)"
+    lead = f"<p>{text('glaciers', 1, 'glaciers')} To model that, write:</p><pre>{code}</pre>"
+    printed = articles(crawled("glaciers", {"Notes": paragraphs("cheese", 0, 40) + lead}))["Notes"]
+    assert [block.kind for block in printed.blocks] == ["cut", "paragraph", "code"]
+    assert printed.blocks[-1].text == code
+
+
+def test_references_are_left_out(crawled):
+    cited = "".join(f"<li>{text('glaciers', at, 'glaciers', 1)}</li>" for at in range(30))
+    printed = articles(
+        crawled("glaciers", {"Glacier": f"{OWN}<h2>References</h2><ol>{cited}</ol>"})
+    )
+    assert headings(printed["Glacier"]) == ["Motion", "Erosion", "Retreat"]
+
+
+SHARED = "Most glaciers on this coast are fed twice a year by the heavy snow of the open sea."
+
+
+@pytest.mark.parametrize(
+    ("other", "times"),
+    [
+        (SHARED.replace("are fed", "are also fed"), 1),
+        (SHARED.replace("are fed", "are not fed"), 2),
+        (SHARED.replace("twice", "3 times"), 2),
+    ],
+)
+def test_a_sentence_is_printed_once_unless_it_disagrees(other, times):
+    pages = {
+        f"Page {n}": f"<p>{text('glaciers', n, 'glaciers')}</p><p>{one} {text('rivers', n)}</p>"
+        for n, one in enumerate([SHARED, other])
+    }
+    library = added("weekend", pages)
+    whole = " ".join(document.text for document in articles(library, words=5000).values())
+    assert whole.count("the open sea") == times
+
+
+def test_a_page_that_is_one_huge_paragraph_gives_some_of_its_sentences():
+    library = added("glaciers", {"Glacier": f"<p>{text('glaciers', 0, 'glaciers', 900)}</p>"})
+    [article] = library.book(ReportOptions(words=1000)).articles
+    assert 400 < article.words <= 1000
+    assert_only_marked_cuts(article.document.text, article.page.text)
+
+
+TAGS = "p ul ol li dl dt dd blockquote h2 h3 pre em code".split()
+PROSE = st.builds(text, st.sampled_from(["glaciers", "cheese"]), st.integers(0, 999))
 MARKUP = st.recursive(
-    st.builds(prose, st.just("kelp"), st.integers(0, 30), st.integers(1, 12)).map(" {} ".format),
+    PROSE.map(lambda prose: f" {prose.replace(' ice ', ' glaciers ')} "),
     lambda inner: st.builds(
         lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag}>",
         st.sampled_from(TAGS),
-        st.lists(inner, min_size=1, max_size=6),
+        st.lists(inner, min_size=1, max_size=5),
     ),
-    max_leaves=30,
+    max_leaves=12,
 )
 
 
-@given(st.lists(MARKUP, min_size=1, max_size=6).map("".join))
-def test_any_nesting_is_mended_without_loss_and_cut_with_marks(html):
-    tree = markup.parse(html)
-    source = words(tree)
-    mend(tree)
-    assert words(tree) == source
-    page = Page("https://shore.example/a", "Kelp", source)
-    abridge([(page, tree)], TOPIC, Vocabulary([page]))
-    assert_only_marked_cuts(words(lxml.html.fromstring(markup.serialise(tree))), source)
+@settings(max_examples=20)
+@given(st.lists(MARKUP, min_size=1, max_size=5).map("".join), st.integers(100, 900))
+def test_whatever_the_nesting_only_the_source_is_printed_with_each_cut_marked(html, words):
+    library = added("glaciers", {"Notes": f"<p>{DEFINITION}</p>{html}"})
+    for article in library.book(ReportOptions(words=words)).articles:
+        if article.words:
+            assert_only_marked_cuts(article.document.text, article.page.text)
+
+
+@pytest.mark.parametrize(
+    ("name", "topic"),
+    [
+        ("solar-system.html", "solar system"),
+        ("solar-system-notes-2.html", "solar system"),
+        ("system.html", "solar system"),
+        ("volcanoes.html", "volcanoes for my school project"),
+        ("book.html", "solar wind"),
+    ],
+)
+def test_a_file_s_name_points_to_a_topic(name, topic):
+    for one in ("solar system", "volcanoes for my school project", "solar wind"):
+        library = added(one, {"Glacier": OWN})
+    assert library.report(name).topic == topic
+
+
+@pytest.mark.parametrize("name", ["solar-panels.html", "solar.html"])
+def test_a_name_that_half_matches_asks_for_the_topic(name):
+    for one in ("solar wind", "solar system"):
+        library = added(one, {"Glacier": OWN})
+    with pytest.raises(UsageError, match="--topic"):
+        library.report(name)
+    assert not Path(name).exists()
+
+
+def test_the_json_has_the_summary_and_each_article_s_words(stair):
+    added("glaciers", {"Glacier": OWN})
+    written = stair("report", "book.html", "--words", 5000, "--json").json
+    assert written["summary"][0] == {"text": DEFINITION, "url": "https://example.org/0"}
+    assert written["articles"][0]["words"] == len(re.findall(r"\w+", re.sub("<.*?>", " ", OWN)))

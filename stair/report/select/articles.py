@@ -1,12 +1,11 @@
 """From the passages that earned a place to the articles that print them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from stair.model import Block, Document, Page, Passage, Ranked
 from stair.model.book import Article, Quote
-from stair.report.select.excerpt import Sentences, excerpt
-from stair.report.select.references import Exhibits
+from stair.report.select.excerpt import Kept, Sentences, excerpt
 from stair.report.select.repeats import Said
 
 
@@ -14,24 +13,33 @@ def articles_of(
     ranked: Sequence[Ranked], taken: Iterable[Passage], quoted: Sequence[Passage]
 ) -> list[Article]:
     """In the order of `ranked`, and none repeats a sentence of an earlier one."""
-    places: defaultdict[str, set[int]] = defaultdict(set)
+    spans: defaultdict[str, dict[int, list[tuple[int, int]]]] = defaultdict(dict)
     for passage in taken:
-        places[passage.page.url].update(passage.places)
-    exhibits = Exhibits(item.page for item in ranked)
-    for item in ranked:
-        for url, at in list(exhibits.wanted_by(item.page, places[item.page.url])):
-            places[url].add(at)
+        blocks = passage.page.document.blocks
+        for at in passage.places:
+            part = passage.sentences if at == passage.places.start else None
+            spans[passage.page.url].setdefault(at, []).append(part or (0, len(blocks[at].text)))
     said, articles = Said(), []
     for item in ranked:
-        page = item.page
-        cited = {passage.places.start for passage in quoted if passage.page.url == page.url}
-        kept = dict.fromkeys(cited & places[page.url])
-        new = _unsaid(page, places[page.url], said) | kept
-        articles.append(Article(page, excerpt(anchored(page.document, cited), new), item.also_at))
+        cited = _cited(item.page, quoted)
+        kept = _unsaid(item.page, spans[item.page.url], said, cited)
+        document = excerpt(_anchored(item.page.document, cited), kept)
+        articles.append(Article(item.page, document, item.also_at))
     return articles
 
 
-def anchored(document: Document, places: set[int]) -> Document:
+def whole_articles(ranked: Sequence[Ranked], quoted: Sequence[Passage]) -> list[Article]:
+    return [
+        Article(item.page, _anchored(item.page.document, _cited(item.page, quoted)), item.also_at)
+        for item in ranked
+    ]
+
+
+def _cited(page: Page, quoted: Sequence[Passage]) -> set[int]:
+    return {passage.places.start for passage in quoted if passage.page.url == page.url}
+
+
+def _anchored(document: Document, places: set[int]) -> Document:
     """With an anchor at each of these places, for the summary to link to."""
     return Document(
         tuple(
@@ -65,18 +73,19 @@ def _anchor(at: int) -> str:
     return f"quoted-{at}"
 
 
-def _unsaid(page: Page, places: set[int], said: Said) -> dict[int, Sentences | None]:
+def _unsaid(page: Page, taken: Mapping[int, Sentences], said: Said, cited: set[int]) -> Kept:
     """A page may repeat itself, as a manual does from one function to the next."""
-    blocks = page.document.blocks
-    kept: dict[int, Sentences | None] = dict.fromkeys(places)
-    prose = [at for at in sorted(places) if blocks[at].is_prose]
-    for at in prose:
-        text, spans = blocks[at].text, blocks[at].sentences
-        new = [(start, end) for start, end in spans if text[start:end] not in said]
-        if not new:
-            del kept[at]
-        elif new != spans:
+    kept: dict[int, Sentences | None] = {}
+    printed = []
+    for at, spans in taken.items():
+        block = page.document.blocks[at]
+        if not block.is_prose and (0, len(block.text)) in spans:
+            kept[at] = None
+            continue
+        own = [(a, b) for a, b in block.sentences if any(x <= a < y for x, y in spans)]
+        if new := [(a, b) for a, b in own if at in cited or block.text[a:b] not in said]:
             kept[at] = new
-    for at in prose:
-        said.add_all(blocks[at])
+            printed += (block.text[a:b] for a, b in new)
+    for sentence in printed:
+        said.add(sentence)
     return kept

@@ -45,5 +45,8 @@ def _in_manual_order(articles: Sequence[Article]) -> list[Article]:
     for at, article in enumerate(articles):
         number = section_number(article.page.title)
         chapter = (split_url(article.page.url)[0], *number[:1]) if number else (article.page.url,)
-        keys[article.page.url] = places.setdefault(chapter, at), [part.zfill(9) for part in number[1:]]
+        keys[article.page.url] = (
+            places.setdefault(chapter, at),
+            [part.zfill(9) for part in number[1:]],
+        )
     return sorted(articles, key=lambda article: keys[article.page.url])

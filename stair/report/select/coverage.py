@@ -46,7 +46,9 @@ def best_first(
     offers: Iterable[Rated], worth: Callable[[Rated], float], least: float = 0
 ) -> Iterator[Rated]:
     """Worth only falls as more is taken, so only the head of the queue is judged again."""
-    places = {(one.url, one.passage.places.start): one for one in offers}
+    places = {
+        (one.url, one.passage.places.start, one.passage.sentences or ()): one for one in offers
+    }
     queue = [(-worth(one), key) for key, one in places.items()]
     heapq.heapify(queue)
     while queue and -queue[0][0] >= least:

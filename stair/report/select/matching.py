@@ -62,7 +62,8 @@ def _short_name(passages: list[Rated], naming: list[Rated], scope: Scope) -> tup
 
 
 def match_question(passages: Sequence[Rated], ranked: Sequence[Ranked], question: str) -> None:
-    scores = {(one.page.url, one.places.start): score for one, score in scored(question, ranked)}
+    found = scored(question, ranked)
+    scores = {(one.page.url, at): score for one, score in found for at in one.places}
     for one in passages:
         one.match = scores.get((one.url, one.passage.places.start), 0)
 

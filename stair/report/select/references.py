@@ -17,6 +17,7 @@ _NEARBY = re.compile(
     re.IGNORECASE,
 )
 _KINDS = {"table": "table", "example": "code", "code": "code", "listing": "code"}
+MOST_NOTES = 20  # a page with more is citing its sources, which the link to it will serve for
 REACH = 4  # blocks, within which "the table below" is looked for
 
 Place = tuple[str, int]  # a page's address, and a block's place in it
@@ -28,6 +29,9 @@ class Exhibits:
     def __init__(self, pages: Iterable[Page]) -> None:
         self._pages = {page.url: page for page in pages}
         self._known: dict[str, dict[str, list[int]]] = {}
+
+    def block(self, url: str, at: int) -> Block:
+        return self._pages[url].document.blocks[at]
 
     def wanted_by(self, page: Page, places: Collection[int]) -> Iterator[Place]:
         blocks = page.document.blocks
@@ -44,9 +48,10 @@ class Exhibits:
 
 def _exhibits(page: Page) -> Iterator[tuple[str, list[int]]]:
     blocks = page.document.blocks
+    notes = sum(block.kind == "note" for block in blocks)
     for at, block in enumerate(blocks):
         title = _NUMBERED.match(block.label if block.kind == "table" else block.text)
-        if block.kind in (*EXHIBITS, "note"):
+        if block.kind in EXHIBITS or (block.kind == "note" and notes <= MOST_NOTES):
             places = [at]
         elif title and not block.is_prose and at + 1 < len(blocks):
             places = [at, *passage_at(page, at + 1).places]  # a title on a line of its own

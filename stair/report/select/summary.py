@@ -22,7 +22,7 @@ LONGEST, SHORTEST = 100, 15  # words of one passage
 LONGEST_ASPECT = 60
 LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
-# An answer is worth half so far down the scorer's order, and is left out below a share of the best.
+# An answer is worth half so far down the scorer's order, and goes below this share of the best.
 PATIENCE, ALSO = 4, 0.35
 OFFERS, SHARPNESS = 60, 6
 
@@ -145,7 +145,7 @@ def _definitions(offers: Iterable[Rated], scope: Scope) -> Iterator[Rated]:
 
 
 def _is_quotable(rated: Rated) -> bool:
-    block = rated.passage.page.document.blocks[rated.passage.places.start]
+    block = rated.passage.blocks[0]
     is_paragraph = block.kind == "paragraph" and block.is_prose and not block.within
     is_whole = stands_alone(block.text) and not _POINTS_AWAY.match(block.text)
     return rated.bearing > 0 and is_paragraph and is_whole
@@ -163,4 +163,6 @@ def _opening(passage: Passage, words: int) -> Passage | None:
         return passage
     ends = [end for _, end in block.sentences if block.text[end - 1] not in ":："]
     fitting = [end for end in ends if count_words(block.text[:end]) <= words]
-    return Passage(passage.page, passage.places[:1], (0, fitting[-1])) if fitting else None
+    start = passage.sentences[0] if passage.sentences else 0
+    span = (start, start + fitting[-1]) if fitting else None
+    return span and Passage(passage.page, passage.places[:1], span)

@@ -1,0 +1,135 @@
+"""Which passages earn a place. An article's room is their sum, so no rule shares out pages."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+from stair.model import Passage, Ranked
+from stair.options import ReportOptions
+from stair.report.select.budget import Budget
+from stair.report.select.candidates import Sources, candidates
+from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated
+from stair.report.select.rating import Ratings, lift, rate
+from stair.report.select.references import Exhibits
+from stair.report.select.scope import Scope
+from stair.report.select.summary import MAX_WORDS, summary_of
+from stair.text.headline import split_url
+
+# Unless the length is given: the most words for each article, and for even the fewest articles.
+WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
+FEWEST_WORDS = 100  # for each article, in a book of a given length
+REPEAT_SUMMARY = 3_000  # in a shorter book, the summary's passages stand only there
+# The words from one page that halve the worth of its next passage.
+HALF_LIFE, BROAD_HALF_LIFE = 900, 300
+MAIN_PAGE = 3  # times as many, for a broad subject's own page. A narrow one's has no limit.
+# A narrow subject is seen from so many pages, if they have a passage that is at least marginal.
+SOURCES, MARGINAL = 8, 0.18
+
+
+class Selection(NamedTuple):
+    pages: list[Ranked]
+    summary: list[Passage]
+    passages: list[Passage]
+    needed: set[str]  # the pages that are in the book however little they give
+
+
+def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> Selection:
+    pages = candidates(sources, scope, options.n)
+    urls = [item.page.url for item in pages]
+    ratings = rate(pages, scope, urls if scope.kind == "broad" else {scope.main, *sources.pinned})
+    pinned = [url for url in urls if url in sources.pinned]
+    listed = _listed(urls, sources.listed, ratings, options)
+
+    words = options.words or max(LEAST_WORDS, WORDS_PER_ARTICLE * options.n)
+    most = options.n if options.full else min(options.n, words // FEWEST_WORDS + 1)
+    budget = Budget(
+        words,
+        max(most, len(pinned)),
+        _half_lives(urls, scope),
+        Exhibits(item.page for item in pages),
+    )
+    for url in [*pinned, *listed]:
+        _admit(url, ratings.rows[url], budget, must=url in pinned or not options.words)
+    repeats = words >= REPEAT_SUMMARY
+    summary = _spend_on(summary_of(pages, ratings, scope, words), ratings, budget, repeats)
+    _fill(budget, ratings.passages, scope, to_length=bool(options.words))
+
+    needed = {*pinned, *listed, *(passage.page.url for passage in summary)} & budget.pages
+    printed = [item for item in pages if item.page.url in budget.pages]
+    taken = [one.passage for one in budget.taken] + [
+        Passage(item.page, range(at, at + 1))
+        for item in printed
+        for at in budget.needed[item.page.url]
+    ]
+    return Selection(printed, summary, taken, needed)
+
+
+def _listed(
+    urls: list[str], listed: Collection[str], ratings: Ratings, options: ReportOptions
+) -> list[str]:
+    """A reading list is printed. Of a whole manual that was added, only what is on the topic is."""
+    is_list = len(listed) <= options.n or options.full or not _has_relevant(ratings.passages)
+    return [url for url in urls if url in listed] if is_list else []
+
+
+def _admit(url: str, row: list[Rated], budget: Budget, must: bool) -> None:
+    """Give a page its place, though it may say nothing of the topic."""
+    if not _has_relevant(row):
+        lift(row, 1)
+    best = max(row, key=lambda one: (one.words <= budget.left, one.relevance), default=None)
+    if must and budget.has_place_for(url):
+        budget.pages.add(url)
+    if best and (must or 2 * best.words <= budget.left - MAX_WORDS):
+        budget.take(best, force=must)
+
+
+def _spend_on(
+    summary: list[Passage], ratings: Ratings, budget: Budget, repeats: bool
+) -> list[Passage]:
+    """Those of the summary's passages whose pages have a place."""
+    kept = []
+    for passage in summary:
+        if budget.has_place_for(passage.page.url):
+            kept.append(passage)
+            budget.pages.add(passage.page.url)
+            budget.left -= passage.words
+            for one in ratings.rows[passage.page.url]:
+                if one.passage.touches(passage) and repeats:
+                    budget.take(one, force=True)
+                elif one.passage.touches(passage):
+                    budget.pass_over(one)
+    return kept
+
+
+def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) -> None:
+    """Unless a length was asked for, the book ends where relevant text does."""
+    if to_length:
+        if scope.main or scope.kind != "narrow":
+            budget.fill_by_relevance(passages, least=0)
+        budget.fill_by_coverage(passages)
+        return
+    budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
+    if scope.kind == "narrow":
+        marginal = [p for p in passages if p.relevance >= MARGINAL and p.likeness >= MUCH_LIKE]
+        _add_sources(budget, sorted(marginal, key=lambda one: -one.relevance))
+
+
+def _add_sources(budget: Budget, offers: list[Rated]) -> None:
+    """Take the best passage of each further site, and of further pages until they are enough."""
+    sites = {split_url(url)[0] for url in budget.pages}
+    for one in offers:
+        site = split_url(one.url)[0]
+        is_wanted = site not in sites or len(budget.pages) < SOURCES
+        if is_wanted and one.url not in budget.pages and budget.take(one):
+            sites.add(site)
+
+
+def _half_lives(urls: list[str], scope: Scope) -> dict[str, float]:
+    if scope.kind == "broad":
+        return dict.fromkeys(urls, BROAD_HALF_LIFE) | {scope.main: MAIN_PAGE * BROAD_HALF_LIFE}
+    first = urls[0] if urls and scope.kind == "question" else scope.main
+    return dict.fromkeys(urls, HALF_LIFE) | {first: math.inf}
+
+
+def _has_relevant(passages: list[Rated]) -> bool:
+    return any(one.relevance >= RELEVANT for one in passages)

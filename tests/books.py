@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import lxml.html
 import PIL.Image
@@ -16,6 +17,9 @@ import pypdfium2
 import pytest
 
 from stair import Library
+from stair.jobs.reporting import write_book
+from stair.model import Block, Document, Page, ignore
+from stair.model.book import Article, Book, Chapter
 from stair.options import ReportOptions
 
 TOPIC = "tide pools"
@@ -77,14 +81,45 @@ def printed(rows, name="book.html", **options):
     return shelve(rows).report(name, ReportOptions(**options)).path
 
 
+def document(*blocks):
+    """Each block is a `Block`, or the text of a paragraph."""
+    return Document(
+        tuple(Block("paragraph", one) if isinstance(one, str) else one for one in blocks)
+    )
+
+
+def article(name, *blocks, **fields):
+    page = Page(**{"url": f"https://shore.example/{name}", "title": f"About {name}"} | fields)
+    return Article(page, document(*blocks))
+
+
+def book_of(*articles, language="en", summary=(), **more):
+    """A book that nothing has chosen or checked. `articles` may be whole chapters."""
+    has_chapters = isinstance(articles[0], Chapter)
+    chapters = articles if has_chapters else (Chapter("", articles),)
+    return Book(TOPIC, language, tuple(summary), chapters, **more)
+
+
+def written(book, name="book.html", images=None, listener=ignore, pool=None, **options):
+    record = SimpleNamespace(images=images or {}, pages=SimpleNamespace(find=lambda url: None))
+    return write_book(Path(name), book, ReportOptions(**options), record, listener, pool)
+
+
+def pandoc(path, reader, writer):
+    if not shutil.which("pandoc"):
+        pytest.skip("pandoc is not installed")
+    command = ["pandoc", "-f", reader, "-t", writer, "--wrap=none", path]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
 def squeezed(text):
     return " ".join(text.split())
 
 
 def articles_in(path):
     """The text of each article of an HTML report, as an element, by its title."""
-    document = lxml.html.parse(str(path))
-    return {one.findtext(".//h2"): one.find("div") for one in document.iter("article")}
+    tree = lxml.html.parse(str(path))
+    return {one.findtext(".//h2"): one.find("div") for one in tree.iter("article")}
 
 
 def epub_sections(path):
@@ -97,6 +132,8 @@ def text_of(path):
     """Of a report in any format, on one line."""
     if path.suffix == ".pdf":
         return " ".join(Pdf(path).texts)
+    if path.suffix == ".md":
+        return squeezed(re.sub(r"\\(.)", r"\1", path.read_text("utf-8")))
     if path.suffix == ".epub":
         return squeezed(" ".join("".join(one.itertext()) for one in epub_sections(path).values()))
     return squeezed(lxml.html.parse(str(path)).find("body").text_content())
@@ -137,13 +174,12 @@ class Pdf:
                 yield link["/A"]["/URI"]
 
     def overhang(self):
-        """How far any text or picture reaches into the outer 5 mm of its page, the cover apart."""
+        """How far any text or picture reaches into the outer 5 mm of its page."""
         edge = 5 / 25.4 * 72
         return max(
             max(edge - left, right - page.get_width() + edge)
-            for page in self.pages[1:]
+            for page in self.pages
             for left, _, right, _ in (one.get_bounds() for one in page.get_objects(max_depth=0))
-            if right - left < page.get_width() - 1  # not the form that holds the folio
         )
 
     def images(self):

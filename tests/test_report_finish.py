@@ -4,15 +4,12 @@ import base64
 from pathlib import Path
 from urllib.parse import quote
 
-import lxml.html
 import pytest
 
-from stair.extract.embedded import MAX_EMBEDDED
-from stair.model import Group, Grouping, Page, Ranked, Score
-from stair.options import ReportOptions
-from stair.report.model import Contents
-from stair.report.write import write_report
-from tests.books import TOPIC, Pdf, articles_in, check_with, picture, printed, prose, row, text_of
+from stair.extract.blocks.figures import MAX_EMBEDDED
+from stair.model.book import Chapter
+from tests import books
+from tests.books import Pdf, articles_in, check_with, picture, printed, prose, row, text_of
 
 DIAGRAM = (
     '<svg viewBox="0 0 400 100" :bound="x"><defs><linearGradient id="g"/></defs>'
@@ -33,7 +30,7 @@ def test_a_picture_in_a_data_address_is_printed_with_its_caption():
     figure = f"<figure>{as_data(picture())}<figcaption>At dawn</figcaption></figure>"
     pdf = Pdf(printed([among_prose(figure)], "book.pdf"))
     assert len(pdf.images()) == 1
-    assert "At dawn" in pdf.text(4)
+    assert "At dawn" in " ".join(pdf.texts)
 
 
 def test_only_so_many_such_pictures_are_printed():
@@ -47,7 +44,7 @@ def test_an_inline_diagram_is_drawn_and_can_read_no_file():
     reach = f'<image href="{Path("secret.jpg").absolute().as_uri()}" width="50" height="50"/>'
     rows = [among_prose(DIAGRAM.format(reach))]
     pdf = Pdf(printed(rows, "book.pdf"))
-    assert "Ebbing" in pdf.text(4)
+    assert "Ebbing" in " ".join(pdf.texts)
     assert not pdf.images()
     [source] = articles_in(printed(rows))["About a"].xpath(".//img/@src")
     drawing = base64.b64decode(source.partition(",")[2]).decode()
@@ -107,65 +104,26 @@ def test_a_crowded_table_does_not_split_its_words(word):
 
 def test_a_column_of_sentences_gets_more_room_than_one_of_names():
     cells = f"<td>retriable_failure<td>completed<td>scheduled_timestamp<td>{prose('kelp', 1, 2)}"
-    [article] = articles_in(printed([among_prose(f"<table><tr>{cells}</table>")])).values()
-    widths = [float(style[6:-1]) for style in article.xpath(".//col/@style")]
+    path = printed([among_prose(f"<table><tr>{cells}<tr>{cells}</table>")], "a.epub", full=True)
+    styles = (one.xpath("//*[name()='col']/@style") for one in books.epub_sections(path).values())
+    widths = [float(style[6:-1]) for some in styles for style in some]
     assert widths[3] > widths[2]
-
-
-def test_a_stray_bullet_before_a_list_goes_and_a_star_between_scenes_stays():
-    inside = f"<p>*</p><ul><li>{prose('kelp', 1)}</ul><p>*</p>"
-    [article] = articles_in(printed([among_prose(inside)])).values()
-    assert [star.getprevious().tag for star in article.xpath("p[.='*']")] == ["ul"]
-
-
-def book_of_one_chapter(label, name, **options):
-    pages = [Page(f"https://a.example/{at}", "Kelp", prose("kelp", at, 30)) for at in range(2)]
-    ranked = [Ranked(page, Score(1, 1, None, 1)) for page in pages]
-    grouping = Grouping((Group(label, tuple(page.url for page in pages)),))
-    contents = Contents(TOPIC, ranked, grouping, [], 2, lambda _: None, lambda _: None, str)
-    return write_report(Path(name), contents, ReportOptions(**options)).path
 
 
 LABEL = "Developing with anemones, Subtidal zones and Barnacles"
 
 
-def test_the_overview_gives_a_chapter_its_whole_name():
-    document = lxml.html.parse(str(book_of_one_chapter(LABEL, "book.html")))
-    assert document.xpath("string(//*[@id='overview']//h2)") == LABEL
-
-
-def overview_of(html):
-    book = lxml.html.parse(str(printed([row("a", html, "Limpets")])))
-    return [quote.text for quote in book.xpath("//*[@id='overview']//p")]
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Limpets, which are known to cooks as opihi (Hawaiian, pron. OH-pee-hee), cling to rocks.",
-        "Limpets are counted each spring on the shore between Anse and Ste. Marie by the wardens.",
-    ],
-)
-def test_a_quote_does_not_stop_in_brackets_or_at_an_abbreviation(sentence):
-    assert sentence in overview_of(f"<p>{sentence} They graze.</p>")
-
-
-def test_a_caption_beside_its_pictures_own_words_is_not_quoted():
-    caption = "Limpets on a rock at low tide, seen from the harbour wall."
-    lead = "A limpet is a sea snail with a conical shell and a strong foot."
-    quotes = overview_of(f"<p>{caption} {caption}</p><p>{lead}</p>")
-    assert lead in quotes
-    assert caption not in quotes
-
-
 def test_a_running_head_is_one_line_on_a_phone():
-    page = Pdf(book_of_one_chapter(LABEL, "book.pdf", paper="phone")).pages[4]
+    long = books.article("the pools of the northern shore in winter", prose("kelp", 1, 70))
+    chosen = books.book_of(Chapter(LABEL, (long,)))
+    page = Pdf(books.written(chosen, "book.pdf", paper="phone").path).pages[3]
     bounds = (one.get_bounds() for one in page.get_objects(max_depth=0))
     feet = [foot for _, foot, _, _ in bounds if foot > page.get_height() - 11 / 25.4 * 72]
     assert max(feet) - min(feet) < 3
+    assert Pdf(Path("book.pdf")).overhang() <= 0
 
 
 def test_a_site_that_names_itself_on_only_some_pages_counts_once():
     named = row("a", f"<p>{prose('limpet', 1)}</p>", site_name="Shore Notes")
     text = Pdf(printed([named, row("b", f"<p>{prose('kelp', 2)}</p>")], "book.pdf")).text(1)
-    assert "2 articles from 1 site," in text
+    assert "2 articles from 1 site ·" in text

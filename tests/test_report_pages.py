@@ -11,15 +11,15 @@ import lxml.html
 import pytest
 
 from stair import Library
-from stair.model import Body, Grouping, Image, Notice, Page, Ranked, Score
+from stair.model import Block, Image, Notice, Span
 from stair.options import CrawlOptions, ReportOptions
 from stair.processes import Pool
-from stair.report.model import Contents
-from stair.report.write import write_report
 from tests.books import (
     TOPIC,
     Pdf,
+    article,
     articles_in,
+    book_of,
     check_with,
     picture,
     printed,
@@ -27,6 +27,7 @@ from tests.books import (
     row,
     shelve,
     text_of,
+    written,
 )
 from tests.servers import Reply
 
@@ -84,14 +85,14 @@ def test_the_epub_passes_epubcheck():
 
 def test_code_keeps_its_indentation_and_tables_their_spans():
     pdf = Pdf(printed([row("a", f"<pre>{CODE}</pre>")], "book.pdf"))
-    page = pdf.pages[3].get_textpage()
+    page = pdf.pages[0].get_textpage()
     lefts = [
         page.get_charbox(page.search(word).get_next()[0])[0] for word in ("def", "if ", "retu")
     ]
     assert lefts[1] - lefts[0] == pytest.approx(lefts[2] - lefts[1], abs=1.5)
     assert lefts[1] - lefts[0] > 10
-    article = articles_in(printed([AWKWARD], full=True))[AWKWARD["title"]]
-    assert article.xpath(".//th[@rowspan=2]/following-sibling::th[@colspan=2]/text()") == ["Depth"]
+    text = articles_in(printed([AWKWARD], full=True))[AWKWARD["title"]]
+    assert text.xpath(".//th[@rowspan=2]/following-sibling::th[@colspan=2]/text()") == ["Depth"]
 
 
 def test_formulas_are_set_as_svg():
@@ -128,7 +129,7 @@ def test_chinese_japanese_and_hebrew_are_printed():
     events = []
     pdf = Pdf(shelve(rows, listener=events.append).report("a.pdf", ReportOptions(full=True)).path)
     assert not [event for event in events if "font" in getattr(event, "text", "")]
-    assert all(text in " ".join(pdf.texts[3:]) for text in texts.values())
+    assert all(text in " ".join(pdf.texts) for text in texts.values())
     [page] = (pdf.pages[at - 1] for _, title, at in pdf.outline() if title == "Tide pools, he")
     letters = page.get_textpage()
     first, last = (letters.get_charbox(letters.get_text_range().index(c))[0] for c in "כף")
@@ -179,31 +180,25 @@ def test_crawled_images_are_printed_offline_and_a_missing_one_leaves_no_hole(ser
     assert not site.requests
 
 
-def by_hand(bodies, image=lambda url: None):
-    """Contents that no crawl has checked, as a hostile or damaged record could give them."""
-    pages = [Page(url, f"Page {at}", f"Plain words {at}.") for at, url in enumerate(bodies)]
-    ranked = [Ranked(page, Score(1, 1, None, 1)) for page in pages]
-
-    def body(url):
-        return Body(row(url, bodies[url])["html"].encode())
-
-    return Contents(TOPIC, ranked, Grouping(), [], len(pages), body, image, str)
+def test_missing_pictures_are_counted():
+    figures = [Block("figure", "", source=f"https://shore.example/{name}") for name in "aabc"]
+    icon = Block("paragraph", "An icon.", (Span(0, 0, "image", "https://shore.example/icon"),))
+    events, stored = [], {figures[0].source: Image("", "image/jpeg", picture(), 400, 300)}
+    written(book_of(article("a", icon, *figures)), images=stored, listener=events.append)
+    assert events == [Notice("2 of the book's 3 pictures are not stored, and left out.")]
 
 
 def test_twenty_articles_full_of_photographs_stay_under_10_mb():
-    bodies = {
-        f"https://shore.example/{page}": "".join(
-            f"<p>{prose('kelp', (page, at))}</p><img src='/{page * 2 + at}'>" for at in range(2)
+    stored = {
+        f"https://shore.example/{at}": Image(
+            "", "image/jpeg", picture("JPEG", (900, 600), at), 900, 600
         )
-        for page in range(20)
+        for at in range(40)
     }
-
-    def image(url):
-        data = picture(size=(900, 600), seed=url)
-        return Image(url, "image/jpeg", data, 900, 600)
-
-    assert 40 * len(image("").data) > 12e6
-    path = write_report(Path("book.pdf"), by_hand(bodies, image), ReportOptions(full=True)).path
+    figures = [Block("figure", "", source=url) for url in stored]
+    articles = [article(at, "Two views.", *figures[at::20]) for at in range(20)]
+    assert sum(len(image.data) for image in stored.values()) > 12e6
+    path = written(book_of(*articles), "book.pdf", stored).path
     assert len(Pdf(path).images()) == 40
     assert path.stat().st_size < 10e6
 
@@ -214,52 +209,49 @@ def test_no_page_makes_the_renderer_read_a_file_or_open_a_connection(serve):
     Path("secret.svg").write_text(SVG.format('<text id="t" y="20">The secret word</text>'))
     site, folder = serve({"*": Reply(picture(), content_type="image/jpeg")}), Path.cwd().as_uri()
     places = [f"{folder}/secret.{kind}" for kind in ("txt", "jpg", "svg")] + [site.url("/a")]
-    page = "".join(
-        f"<img src='{url}'><link rel=stylesheet href='{url}'><link rel=attachment href='{url}'>"
-        f"<style>@import '{url}'; p {{ background: url({url}) }}</style>"
-        f"<object data='{url}'></object><embed src='{url}'><svg><image href='{url}'/></svg>"
-        f"<p style='background: url({url})'>{prose('kelp', url)} "
-        f"<a rel=attachment href='{url}'>Take this</a></p>"
+    blocks = [
+        Block(
+            "paragraph", f"<img src='{url}'>", (Span(0, 4, "link", url), Span(4, 4, "image", url))
+        )
         for url in places
-    )
+    ]
     ways = ['<style>@import "{}";</style>', '<image href="{}" width="9"/>', '<use href="{}#t"/>']
     stored = {}
     for at, (way, url) in enumerate(product(ways, places)):
         drawing = SVG.format(f'<text y="90">The drawing</text>{way.format(url)}').encode()
         stored[f"https://shore.example/{at}"] = Image("", "image/svg+xml", drawing, 300, 200)
-    page += "".join(f"<p>{prose('kelp', url)}</p><img src='{url}'>" for url in stored)
-    contents = by_hand({"https://shore.example/": page}, stored.get)
-    pdf = Pdf(write_report(Path("book.pdf"), contents, ReportOptions(full=True)).path)
+    blocks += [Block("figure", "", source=url) for url in (*places, *stored)]
+    pdf = Pdf(written(book_of(article("a", *blocks)), "book.pdf", stored).path)
     assert "The drawing" in " ".join(pdf.texts)
     assert "secret word" not in " ".join(pdf.texts)
     assert not pdf.images()
     assert not pdf.reader.attachments
-    assert not [link for link in pdf.links(4) if str(link).startswith("file:")]
+    assert not [link for link in pdf.links(1) if str(link).startswith("file:")]
     assert not site.requests
 
 
 class Cursed(Pool):
-    """Its workers die of any job that mentions a curse."""
+    """Its workers die of any job that has a quotation in it."""
 
     def submit(self, function, *args, **limits):
-        is_cursed = any(isinstance(arg, str) and "a curse" in arg for arg in args)
+        is_cursed = any(isinstance(arg, str) and "<blockquote>" in arg for arg in args)
         return super().submit(os._exit, 1) if is_cursed else super().submit(function, *args)
 
 
 @pytest.mark.parametrize("css", ["p {}", "@page { margin: 2cm }"], ids=["in pieces", "whole"])
 def test_an_article_that_cannot_be_set_is_plain_text_and_is_named(css):
     Path("own.css").write_text(css)
-    bodies = {
-        "https://shore.example/good": f"<h2>Still styled</h2><p>{prose('kelp', 1)}</p>",
-        "https://shore.example/bad": f"<p>{prose('kelp', 2)} It bears a curse.</p>",
-    }
-    events, options = [], ReportOptions(css=Path("own.css"))
+    good = article("good", Block("heading", "Still styled", number=1), prose("kelp", 1))
+    bad = article("bad", Block("paragraph", "It bears a curse.", within=("quote",)))
+    events = []
     with Cursed() as pool:
-        write_report(Path("book.pdf"), by_hand(bodies), options, events.append, pool=pool)
+        path = written(
+            book_of(good, bad), "book.pdf", {}, events.append, pool, css=Path("own.css")
+        ).path
     [notice] = (event.text for event in events if isinstance(event, Notice))
     assert "https://shore.example/bad" in notice
-    assert "Still styled" in text_of(Path("book.pdf"))
-    assert "Plain words 1." in text_of(Path("book.pdf"))
+    assert "Still styled" in [title for _, title, _ in Pdf(path).outline()]
+    assert "It bears a curse." in text_of(path)
 
 
 def test_unicode_line_ends_do_not_stop_the_renderer():

@@ -107,7 +107,7 @@ class HtmlWriter:
         for block in document.blocks:
             attributes, marks = self._identify(block)
             if block.kind in ("item", "term"):
-                chunks[-1] += containers.enter(block, attributes), marks, self.inline(block)
+                chunks[-1] += containers.enter(block, attributes), marks, self.inline(block), "\n"
             elif content := self._block(block, attributes):
                 if not block.within:
                     chunks[-1].append(containers.leave(0))
@@ -160,8 +160,9 @@ class HtmlWriter:
 
     def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
         """`columns` is the markup of a colgroup."""
-        rows = ["".join(self._cell(block, cell) for cell in row) for row in block.rows]
-        rows = [f"<tr>{row}</tr>" for row in rows]
+        # Whoever takes the text out of the markup must find the words apart.
+        rows = ["\n".join(self._cell(block, cell) for cell in row) for row in block.rows]
+        rows = [f"\n<tr>{row}</tr>" for row in rows]
         caption = element("caption", _text(block.label)) if block.label else ""
         # A head is repeated on each page.
         has_head = rows[1:] and all(cell.header and cell.rows == 1 for cell in block.rows[0])
@@ -183,7 +184,7 @@ class HtmlWriter:
     def _marked(
         self, text: str, at: int, end: int, spans: Sequence[Span], outer: tuple[str, ...] = ()
     ) -> str:
-        html = []
+        html: list[str] = []
         for span, inner in nested(spans, at, end) if len(outer) < MAX_DEPTH else ():
             if span.mark == "sup" and text.startswith("^", span.start, span.end):
                 first = span.start + 1
@@ -302,4 +303,4 @@ def _text(text: str) -> str:
 
 
 def _lines(text: str) -> str:
-    return _text(text).replace("\n", "<br/>")
+    return _text(text).replace("\n", "<br/>\n")

@@ -1,6 +1,7 @@
 """A formula's MathML, written anew from the elements and attributes that only lay it out."""
 
-from html import escape
+import re
+from html import escape, unescape
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 NAMESPACE = "http://www.w3.org/1998/Math/MathML"
@@ -14,6 +15,7 @@ ATTRIBUTES = frozenset({
     "linethickness", "mathvariant", "movablelimits", "notation", "open", "scriptlevel",
     "separators", "stretchy", "width",
 })  # fmt: skip
+_ALTTEXT = re.compile(r'<math[^<>]* alttext="([^"]*)"')
 
 
 def safe_mathml(mathml: str, display: bool) -> str:
@@ -24,6 +26,11 @@ def safe_mathml(mathml: str, display: bool) -> str:
         return ""
     shown = "block" if display else "inline"
     return content and f'<math xmlns="{NAMESPACE}" display="{shown}">{content}</math>'
+
+
+def tex_of(mathml: str) -> str:
+    """The TeX that the formula was made from, if the page gave it."""
+    return unescape(found[1]) if (found := _ALTTEXT.match(mathml)) else ""
 
 
 def _content(node: Element) -> str:

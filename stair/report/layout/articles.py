@@ -13,6 +13,7 @@ from stair.report.layout.formulas import Drawn, draw_all, formulas_in
 from stair.report.layout.papers import SHEETS
 from stair.report.layout.pictures import name_of, width_of
 from stair.report.markup import Attributes, HtmlWriter, element, with_class
+from stair.report.mathml import tex_of
 from stair.text.addresses import public_link
 
 # A table within these is kept on one page.
@@ -58,6 +59,7 @@ class ArticleWriter(HtmlWriter):
         return {"src": self._use(image), "style": f"width:{width_of(image):.1f}em"}
 
     def formula(self, mathml: str, text: str, display: bool) -> str:
+        text = tex_of(mathml) or text
         if not (drawn := self._drawn.get(mathml)):
             return super().formula("", text, display)
         style = f"width:{drawn.width:.2f}em;vertical-align:{-drawn.depth:.2f}em"
@@ -84,8 +86,7 @@ class ArticleWriter(HtmlWriter):
 def write_markup(job: Job, writer: type[ArticleWriter] = ArticleWriter) -> None:
     """Give the edition its markup and images."""
     book = job.book
-    documents = (one.document for one in (*book.articles, *book.quotes))
-    drawn = draw_all((mathml for one in documents for mathml, _ in formulas_in(one)), job.pool)
+    drawn = draw_all((mathml for one in book.documents for mathml in formulas_in(one)), job.pool)
     for article in book.articles:
         article.chunks = writer(job, article, drawn).chunks(in_stretches(article.document))
     for quote in book.quotes:

@@ -54,13 +54,18 @@ def compose(
     def quoted(quote: chosen.Quote) -> Quote:
         article = articles[quote.page.url]
         place = links.place(article, quote.anchor) or article.id
-        return Quote(article, public_document(quote.document), place, quote.aspect)
+        # Its headings are no part of the book's outline.
+        blocks = (
+            one._replace(kind="term") if one.kind == "heading" else one
+            for one in quote.document.blocks
+        )
+        return Quote(article, public_document(Document(tuple(blocks))), place, quote.aspect)
 
     edition.summary = list(map(quoted, book.summary))
     if book.opinions:
         edition.favourable, edition.critical = (list(map(quoted, side)) for side in book.opinions)
     _name_places(edition, links)
-    documents = [one.document for one in (*edition.articles, *edition.quotes)]
+    documents = edition.documents
     urls = (url for document in documents for url in document.images)
     found = pictures.gather(urls, image, len(articles), pool)
     if notice := _missing(documents, found):

@@ -141,6 +141,10 @@ class Edition:
     def quotes(self) -> list[Quote]:
         return [*self.favourable, *self.critical, *self.summary]
 
+    @property
+    def documents(self) -> list[Document]:
+        return [one.document for one in self.articles] + [one.document for one in self.quotes]
+
     @cached_property
     def is_brief(self) -> bool:
         return sum(article.words for article in self.articles) <= LONGEST_BRIEF

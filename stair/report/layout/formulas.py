@@ -29,14 +29,12 @@ class Drawn(NamedTuple):
     depth: float  # below the baseline
 
 
-def formulas_in(document: Document) -> Iterator[tuple[str, str]]:
-    """The MathML and the text of each."""
+def formulas_in(document: Document) -> Iterator[str]:
+    """The MathML of each."""
     for block in document.blocks:
         if block.kind == "formula":
-            yield block.source, block.text
-        for span in block.spans:
-            if span.mark == "formula":
-                yield span.target, block.text[span.start : span.end]
+            yield block.source
+        yield from (span.target for span in block.spans if span.mark == "formula")
 
 
 def draw_all(formulas: Iterable[str], pool: Pool) -> dict[str, Drawn]:

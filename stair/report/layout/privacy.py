@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import accumulate
+from urllib.parse import unquote
 
 from stair.model import CUT_MARK, Block, Document, Page
 from stair.text.addresses import private_parts, public_address, public_text
@@ -14,7 +15,7 @@ def public_page(page: Page) -> Page:
     """A title may be the page's address, or a file's path, for want of any other."""
     url = public_address(page.url)
     fields = {name: public_text(getattr(page, name)) for name in CREDITS}
-    if page.title == page.url:
+    if page.title in (page.url, unquote(page.url.removeprefix("file://"))):
         fields["title"] = url
     tags = tuple(tag._replace(name=public_text(tag.name)) for tag in page.tags)
     return replace(page, url=url, tags=tags, structure=b"", **fields)

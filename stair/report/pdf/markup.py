@@ -10,6 +10,7 @@ from stair.report.markup import Attributes, element
 # A word that might not fit a line. Letting any word break would slow the setting of every line.
 LONG_WORD = re.compile(r"[^\s\u2e80-\ud7ff]{24}")
 LOOSE = re.compile(r"\s\s|\t|^\s")  # white space that has to be collapsed
+SPARE_LINE_END = re.compile(r"(?<=<br/>)\n|\n(?=</?(?:t[dhr]|li|d[dt]|[uo]l)\b)")
 LINKED_CODE = re.compile(r'<a (href="[^"]*")(?: class="(jump)")?><code>([^<]*)</code></a>')
 MAX_LEAD = 160  # characters of a line that stays with what its colon announces
 # What a term keeps, since it has a type of its own.
@@ -19,6 +20,7 @@ CONTENT_MARKS = ("formula", "image", "sub", "sup", "ruby", "cut")
 class PdfWriter(ArticleWriter):
     def chunks(self, document: Document) -> list[str]:
         chunks = super().chunks(Document(tuple(_with_fewer_marks(document))))
+        chunks = [SPARE_LINE_END.sub("", chunk) for chunk in chunks]
         return [LINKED_CODE.sub(r'<a \1 class="code \2">\3</a>', chunk) for chunk in chunks]
 
     def attributes(self, block: Block) -> Attributes:

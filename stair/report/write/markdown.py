@@ -16,7 +16,7 @@ from stair.report.layout.edition import Article, Edition, Quote
 from stair.report.layout.formulas import draw_all, formulas_in
 from stair.report.layout.pictures import name_of
 from stair.report.layout.templating import byline, counts, readable
-from stair.report.write.markdown_text import MarkdownWriter, escaped, is_tex, line, link
+from stair.report.write.markdown_text import MarkdownWriter, escaped, line, link, safe_tex
 from stair.text.addresses import public_link
 
 # People write in their notes, so a file is stair's only while it is as stair left it.
@@ -71,9 +71,8 @@ class _Notes:
         self._book = book = job.book
         self._folder = folder
         self._headings = _heading_ids(book)
-        documents = (one.document for one in (*book.articles, *book.quotes))
-        formulas = (formula for one in documents for formula in formulas_in(one))
-        self._drawn = draw_all((mathml for mathml, text in formulas if not is_tex(text)), job.pool)
+        formulas = (formula for one in book.documents for formula in formulas_in(one))
+        self._drawn = draw_all((mathml for mathml in formulas if not safe_tex(mathml)), job.pool)
 
     def sections(self) -> Iterator[str]:
         book, say = self._book, self._book.say
@@ -172,7 +171,7 @@ def _heading_ids(book: Edition) -> dict[str, str]:
     """For the book's places, the id that readers give the heading of each, where they agree."""
     front = {"opinions": book.aspects, "summary": book.summary, "contents": not book.is_brief}
     titles = {name: book.say(name) for name, is_printed in front.items() if is_printed}
-    under = {}
+    under: dict[str, str] = {}
     for chapter in book.chapters:
         titles[chapter.id] = chapter.label if book.has_chapters else ""
         for article in chapter.articles:

@@ -5,21 +5,27 @@ All that came from a page is escaped, so it cannot become HTML, a wikilink, a ta
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from urllib.parse import quote
 
 from stair.model import Block, Document, Span
 from stair.report.layout.tables import grid
 from stair.report.markup import MAX_DEPTH, cell_spans, nested, note_numbers, printable
+from stair.report.mathml import tex_of
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>#$|~^&@{}]|(?<=[=%-])[=%-]|:(?=[\w+-]+:)|!\Z")
+_SPECIAL = re.compile(
+    r"[\\`*_\[\]<>#$|~^&@{}]|(?<=[=%-])[=%-]|:(?=[\w+-]+:)|(?<!\w):(?=\w|\Z)|[!=%]\Z"
+)
 # What would open a list, a definition, a rule or a heading's underline at the start of a line.
 _OPENING = re.compile(r"(?m)^(?:(?=[-+=:%(])|\w{1,9}(?=[.)](?:\s|\\?$)))")
-_TEX = re.compile(r"[\\^_]")
+_EDGES = re.compile(r"(\S.*\S|\S|\Z)", re.DOTALL)  # splits off the spaces on either side
+_IN_ADDRESS = "%/:?#&=@!+,;"
 # Commands that read, write, link or define, and characters that would end the formula.
 _UNSAFE_TEX = re.compile(
     r"[$`%|]|\^\^|\[\[|\\$|\\(input|include|write|read|open|href|url|html|[egx]?def|let(?![a-z])"
     r"|csname|catcode|(re)?new|require|unicode|style|class|css|special|direct|verbatim|lst)"
 )
+_TOUCHING = re.compile(r"[^\\]([`$])\1")
 _EMPHASIS = {"emphasis": "*", "strong": "**", "strike": "~~"}
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -36,12 +42,16 @@ def line(markdown: str) -> str:
 
 
 def link(markdown: str, target: str) -> str:
-    return f"[{markdown}]({quote(target, safe='%/:?#&=@!+,;')})" if target else markdown
+    before, words, after = _EDGES.split(markdown, maxsplit=1)
+    return f"{before}[{words}]({quote(target, safe=_IN_ADDRESS)}){after}" if target else markdown
 
 
-def is_tex(text: str) -> bool:
-    """Whether a formula's text can be given as TeX. It may be no more than its symbols."""
-    return bool(_TEX.search(text)) and not _UNSAFE_TEX.search(text)
+def safe_tex(mathml: str) -> str:
+    """A formula's TeX, or "" if that is not known or is more than a formula."""
+    tex = " ".join(printable(tex_of(mathml)).split())
+    return (
+        "" if _UNSAFE_TEX.search(tex) else tex.replace("<", "\\lt ").replace(">", "\\gt ").strip()
+    )
 
 
 class MarkdownWriter:
@@ -71,7 +81,7 @@ class MarkdownWriter:
             case "heading":
                 return f"{'#' * min(block.number + self._shift, 6)} {escaped(block.text)}"
             case "code":
-                fence = "`" * max(3, _longest_ticks(block.text) + 1)
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
                 return f"{fence}\n{printable(block.text).replace(chr(13), '')}\n{fence}"
             case "table":
                 return self._table(block)
@@ -79,7 +89,7 @@ class MarkdownWriter:
                 return self._formula(block.source, block.text, "$$")
             case "figure":
                 path = self._image(block.source)
-                picture = "!" + link("" if block.text else escaped(block.label), path)
+                picture = "!" + link("" if block.text else escaped(block.label.strip()), path)
                 return path and f"{picture}\n\n{self._paragraph(block)}".rstrip()
             case "note":
                 number = next(filter(None, map(self._notes.get, block.anchors)), "")
@@ -106,16 +116,15 @@ class MarkdownWriter:
         return f"{line(escaped(block.label))}\n\n{table}".lstrip()
 
     def _formula(self, mathml: str, text: str, dollars: str) -> str:
-        text = " ".join(printable(text).split())
-        if mathml and is_tex(text):
-            return dollars + text.replace("<", "\\lt ").replace(">", "\\gt ").strip() + dollars
+        if tex := safe_tex(mathml):
+            return dollars + tex + dollars
         path = self._drawing(mathml)
-        return "!" + link(escaped(text), path) if path else _code(text)
+        return "!" + link(escaped(text.strip()), path) if path else _code(text)
 
     def _marked(
         self, text: str, at: int, end: int, spans: Sequence[Span], outer: tuple[str, ...] = ()
     ) -> str:
-        parts = []
+        parts: list[str] = []
         for span, inner in nested(spans, at, end) if len(outer) < MAX_DEPTH else ():
             content = self._marked(text, span.start, span.end, inner, (*outer, span.mark))
             # Markers that touch a word or one another are read in more than one way.
@@ -181,9 +190,10 @@ def _indented(blocks: list[tuple[Block, str]]) -> Iterator[str]:
 
 def _joined(parts: list[str]) -> str:
     """Two pieces of code, or two formulas, that touched would run into one."""
-    kept = [part for part in parts if part]
-    pairs = zip(kept, [*kept[1:], " "], strict=False)
-    return "".join(one + " " * (one[-1] == after[0] and after[0] in "`$") for one, after in pairs)
+    pairs = pairwise([*filter(None, parts), " "])
+    return "".join(
+        one + " " * bool(_TOUCHING.fullmatch(one[-2:] + after[0])) for one, after in pairs
+    )
 
 
 def _is_word(text: str, *places: int) -> bool:
@@ -195,13 +205,8 @@ def _lines(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    """A bar would end a table's cell, and the readers differ on how to escape it in code."""
-    text = printable(text).replace("\n", " ")
-    if "|" in text or not text.strip():
+    """Plain text, where the readers differ on how it is written as code."""
+    before, code, after = _EDGES.split(printable(text).replace("\n", " "), maxsplit=1)
+    if not code or "|" in code or "`" in code or code.endswith("\\"):
         return escaped(text)
-    ticks = "`" * (_longest_ticks(text) + 1)
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return f"{before}`{code}`{after}"

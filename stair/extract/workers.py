@@ -17,6 +17,7 @@ from stair.model import Body, Image
 from stair.processes import Pool
 
 READ_SECONDS = 20.0
+PDF_SECONDS = 60.0  # the longest that is allowed takes about half of this
 READ_MEMORY = 1_500_000_000  # a few kilobytes of PDF can unpack to gigabytes
 AHEAD = 16  # items that `extract_all` holds at once
 
@@ -28,7 +29,8 @@ def warm_up(pool: Pool) -> None:
 
 
 def read_page(pool: Pool, url: str, body: Body, lenient: bool = False) -> Future[Extracted]:
-    return pool.submit(_extract, url, body, lenient, seconds=READ_SECONDS)
+    seconds = PDF_SECONDS if body.data.startswith(b"%PDF-") else READ_SECONDS
+    return pool.submit(_extract, url, body, lenient, seconds=seconds)
 
 
 def read_image(pool: Pool, url: str, data: bytes) -> Future[Image]:

@@ -15,10 +15,10 @@ MAX_LABEL = 100
 CONTAINERS: dict[str, document.Container] = {
     "ul": "bullets", "ol": "numbers", "dd": "definition", "blockquote": "quote",
 }  # fmt: skip
-_ADMONITION = re.compile(
-    r"(?<!\S)(admonition|theme-admonition|callout|markdown-alert|custom-block|note|tip|warning"
-    r"|caution|important)(?!\S)"
-)
+ADMONITIONS = frozenset({
+    "admonition", "callout", "caution", "custom-block", "important", "markdown-alert", "note",
+    "theme-admonition", "tip", "warning",
+})  # fmt: skip
 _TITLE = re.compile(r"title|heading|header", re.IGNORECASE)
 
 
@@ -63,7 +63,7 @@ def _role(box: Box, outer: Role, tables: Container[Box], layout: Layout) -> Role
         )
     if tag in CONTAINERS:
         return _inside(outer, CONTAINERS[tag])
-    if box.names and tag != "p" and box.size <= MAX_ADMONITION and _ADMONITION.search(box.names):
+    if tag != "p" and box.size <= MAX_ADMONITION and ADMONITIONS.intersection(box.names.split()):
         return _inside(outer, "quote")._replace(label=_title_of(box, layout))
     return outer
 

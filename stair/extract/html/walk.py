@@ -248,7 +248,8 @@ class _Walk:
 
 def _is_note_mark(link: Element, attributes: dict[str, str]) -> bool:
     """Whether a link to a fragment is a footnote's number or sign, though not inside a <sup>."""
-    if len(link.text or "") > 5 or len(text := text_of(link)) > 5:
+    first = link[0] if len(link) else link
+    if len(first.text or "") > 5 or len(text := text_of(link)) > 5:
         return False
     if _NOTE_MARK.fullmatch(text) or link.find("sup") is not None:
         return True

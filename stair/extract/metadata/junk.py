@@ -118,15 +118,12 @@ WALLS = (
         sentence=r"(?:you (?:must|need to) )?(?:log|sign) ?in to (?:continue|read|view|see)",
     ),
 )
-_OPENING = r"(?:^|(?<=[.!?] ))(?:(?:sorry|oops|unfortunately|please|we.re sorry|but)\W+){,3}"
+_APOLOGY = r"(?:(?:sorry|oops|unfortunately|please|we.re sorry|but)\W+){,3}"
 _WALLS = [
-    (
-        wall.reason,
-        re.compile(rf"(?:{wall.title})\W*"),
-        re.compile(f"{_OPENING}(?:{wall.sentence})"),
-    )
-    for wall in WALLS
+    (one.reason, re.compile(rf"(?:{one.title})\W*"), re.compile(f"{_APOLOGY}(?:{one.sentence})"))
+    for one in WALLS
 ]
+_STOP = re.compile(r"[.!?] ")
 _QUOTED = re.compile(r'"[^"\n]{,300}"|“[^“”\n]{,300}”')
 _NEEDS_SCRIPT = re.compile(
     r"(enable|turn on|requires?|without) javascript|javascript (is|must be) "
@@ -152,9 +149,13 @@ def junk_reason(page: ParsedPage, link_count: int) -> str:
     # An error page may be filled out with other articles, under its heading and apology.
     opening = page.layout.lines[headline.end : headline.end + 2] if headline else []
     texts = _own_words([*opening, *lines])
+    starts = [(text, at) for text in texts for at in (0, *(m.end() for m in _STOP.finditer(text)))]
     for reason, title, sentence in _WALLS:
         is_titled = any(map(title.fullmatch, parts))
-        if (is_titled or lines) and _is_wall(is_titled, sentence, texts, prose):
+        signs = (
+            [text for text, at in starts if sentence.match(text, at)] if is_titled or lines else []
+        )
+        if _is_wall(is_titled, signs, prose):
             return reason
     if prose <= 2 * EMPTY and _is_shell(page, "\n".join(_own_words(lines)), link_count):
         return "script-only shell"
@@ -173,12 +174,12 @@ def _is_quoted_or_link(line: Line) -> bool:
     return line.is_link or any(box.tag in ("blockquote", "pre") for box in around)
 
 
-def _is_wall(is_titled: bool, sentence: re.Pattern[str], texts: list[str], prose: int) -> bool:
-    signs = {text: count for text in texts if (count := len(sentence.findall(text)))}
+def _is_wall(is_titled: bool, signs: list[str], prose: int) -> bool:
+    """`signs` has a line once for each sentence in it that gives the wall away."""
     if is_titled:
         return bool(signs) or prose <= BARE
-    is_much = sum(map(len, signs)) >= MIN_SHARE * prose
-    return is_much and sum(signs.values()) >= (1 if prose <= BARE else 2)
+    is_much = sum(map(len, set(signs))) >= MIN_SHARE * prose
+    return is_much and len(signs) >= (1 if prose <= BARE else 2)
 
 
 def _is_shell(page: ParsedPage, text: str, link_count: int) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from stair.extract.html.dom import Element
+from stair.extract.html.layout import Anchor
 from stair.extract.html.parsed import ParsedPage
 from stair.net.urls import same_site
 
@@ -90,7 +91,7 @@ def next_page_of(page: ParsedPage) -> str:
     named = [
         page.resolve.web(anchor.href)
         for anchor in page.layout.anchors
-        if anchor.text in numbers or (anchor.text and _NEXT.match(anchor.text))
+        if anchor.text in numbers or _leads_on(anchor)
     ]
     for url in filter(None, marked + named):
         next_stem, next_number, _ = _numbered(url)
@@ -125,7 +126,16 @@ def _leads_to_first(page: ParsedPage, stem: str) -> bool:
 
 
 def _counts_pages(page: ParsedPage) -> bool:
-    return any(_PAGE_OF.search(line.text) for line in page.layout.lines if len(line.text) < 60)
+    """Whether words such as "Page 1 of 3" stand by a link that leads on."""
+    places = {anchor.line for anchor in page.layout.anchors if _leads_on(anchor)}
+    near = (line for at in places for line in page.layout.lines[max(at - 2, 0) : at + 3])
+    return any(_PAGE_OF.search(line.text[:200]) for line in near)
+
+
+def _leads_on(anchor: Anchor) -> bool:
+    return "next" in anchor.relations or (
+        0 < len(anchor.text) < 20 and bool(_NEXT.match(anchor.text))
+    )
 
 
 def _declared(page: ParsedPage, relation: str) -> Iterator[tuple[str, Element]]:

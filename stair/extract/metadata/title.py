@@ -32,8 +32,8 @@ def find_headline(layout: Layout, about: Metadata) -> Box | None:
         return shared * 2.0 ** sum(factors)
 
     headings = (b for b in layout.boxes if b.tag in ("h1", "h2") and 0 < b.size <= MAX_FIELD)
-    best = max(headings, key=score, default=None)
-    return best if best and score(best) else None
+    scores = {box: score(box) for box in headings}
+    return max(filter(scores.get, scores), key=scores.__getitem__, default=None)
 
 
 def title_of(url: str, about: Metadata, heading: str) -> str:

@@ -49,6 +49,8 @@ def expose_formulas(tree: Tree) -> None:
 
 def mark_delimited_tex(tree: Tree, source: bytes, text: str) -> bool:
     """Whether any was found. Marks such as \\( \\) count only where the page says that they do."""
+    if "\\" not in text and "$" not in text:
+        return False
     has_openings = any(opening in text for opening in OPENINGS)
     everywhere = (has_openings or "$" in text) and any(name in source for name in TYPESETTERS)
     if not (everywhere or has_openings):

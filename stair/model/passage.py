@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from stair.model.document import Block
 from stair.model.page import Page
-from stair.model.sentences import count_words
+from stair.model.sentences import LONGEST, count_words
 
 LABELS = ("heading", "term")
 LEAD_IN_ENDS = (":", "：")
@@ -52,7 +52,8 @@ class Passage(NamedTuple):
     @property
     def section(self) -> str:
         """The heading path on one line, or "" above the first heading."""
-        return " > ".join(" ".join(heading.split()) for heading in self.headings)
+        document = self.page.document
+        return " > ".join(_name(document.blocks[at]) for at in document.outline[self.places.start])
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -85,6 +86,16 @@ class Passage(NamedTuple):
         return (first, start), (last, end if first == last else length)
 
 
+def pieces(block: Block) -> list[tuple[int, int]]:
+    """The spans that may be quoted apart: a text's sentences, a table's rows, or code whole."""
+    rows = [(row[0].start, row[-1].end) for row in block.rows if row]
+    if block.kind in ("code", "formula"):
+        rows = [(0, len(block.text))]
+    if rows and all(end - start <= LONGEST for start, end in rows):
+        return [(start, end) for start, end in rows if start < end]
+    return block.sentences
+
+
 def stands_alone(text: str) -> bool:
     """Whether it can be read without the sentence before, as "It also ..." cannot."""
     return not _DEPENDENT.match(text)
@@ -107,6 +118,12 @@ def passages(page: Page, start: int = 0) -> Iterator[Passage]:
         elif at + 1 == len(blocks) or not _completes(blocks[at + 1], block, blocks[start]):
             yield Passage(page, range(start, at + 1))
             start = at + 1
+
+
+def _name(label: Block) -> str:
+    """A function is named without its parameters."""
+    name = " ".join(label.text.split())
+    return re.sub(r"(?<=\w)\(.*", "()", name) if label.kind == "term" else name
 
 
 def _may_complete(blocks: tuple[Block, ...], at: int) -> bool:

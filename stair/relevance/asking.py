@@ -9,15 +9,15 @@ from functools import cache
 from stair.text.analyser import analyser
 
 _ASKING = (
-    r"(?i)(?:(?:in|at|for|to|from|by) )?(?:who|whom|whose|what|which|when|where|why|how)\b\S* \S+ \S"
+    r"(?i)(?:(?:in|at|for|to|from|by) )?(?:who[ms]?e?|what|which|when|where|why|how)\b\S* \S+ \S"
     r"|(?:is|are|was|were|do|does|did|can|could|should) \S+ \S+ \S"
     r"|(?:wer|wie|wo|wann|warum|welche\w?|qui|quand|où|pourquoi|quel\w*|qu['’]est-ce) \S+ \S|¿"
 )
 # How a question asks for each kind of answer, and how a sentence shows that it gives one.
 _KINDS = {
     "number": (
-        r"\bhow (?:many|much|long|old|far|fast|tall|high|big|large|deep|wide|hot|cold|heavy|often)\b"
-        r"|\b(?:percent\w*|population|proportion|number|rate|size|length|range|maximum|age|period)\b",
+        r"\bhow (?:many|much|long|old|far|fast|tall|high|big|large|deep|wide|hot|cold|heavy)\b"
+        r"|\b(?:percent\w*|population|proportion|number|rate|size|length|range|maximum|age)\b",
         r"(?<![\w\[(-])\d[\d,.]*(?:\s?%|\s[a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten"
         r"|eleven|twelve|hundred|thousand|million|billion)\b",
     ),
@@ -32,16 +32,18 @@ _KINDS = {
     ),
     "cause": (
         r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b",
-        r"\b(?:because|due to|caused by|causes? of|results? (?:from|of)|owing to|reasons?|explain\w*)\b",
+        r"\b(?:because|due to|caus\w+|led to|triggered|theor\w+"
+        r"|results? (?:from|of)|owing to|reasons?|explain\w*)\b",
     ),
     "definition": (
-        r"^(?:what|who)(?: is| are| was| were|['’]s) (?:an? |the (?!.* (?:of|in) ))?(?!the )\S+(?: \S+){0,2}$"
-        r"|\b(?:mean|stand for|do)\W*$",
+        r"^(?:what|who)(?: is| are| was| were|['’]s) (?:an? |the (?!.* (?:of|in) ))?(?!the )"
+        r"\S+(?: \S+){0,2}$|\b(?:mean|stand for|do)\W*$",
         r"^(?:\S+ ){1,8}(?:is|are|was|were) (?:an?|the|defined)\b|\b(?:refers to|means|known as)\b",
     ),
     "makeup": (
         r"\b(?:made (?:of|from)|consists? of|composed of)\W*$",
-        r"\b(?:made (?:up |\w+ly )?(?:of|from)|consist\w*|compos\w+|component|ingredients?|contains?)\b",
+        r"\b(?:made (?:up |\w+ly )?(?:of|from)|consist\w*|compos\w+|component"
+        r"|ingredients?|contains?)\b",
     ),
     "method": (
         r"^how (?:to|(?:do|can|should|would) (?:i|you|we|one))\b",
@@ -68,7 +70,7 @@ _ASKED_AS = {
 # These say what is asked about the subject, and an answer seldom repeats them.
 _FRAME = (
     r"(?i)\b(?:stand for|(?:mean|work)(?=\W*$)|differences? between|(?:best )?way to"
-    r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened)|(?:kinds?|sorts?) of)\b"
+    r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened|causes|caused)|(?:kinds?|sorts?) of)\b"
 )
 
 

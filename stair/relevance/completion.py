@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from stair.model import Page
-from stair.model.passage import LEAD_IN_ENDS, Passage, passage_at, stands_alone
+from stair.model.passage import LEAD_IN_ENDS, Passage, passage_at, pieces, stands_alone
 from stair.model.sentences import count_words
 
-SHORT = 40  # words; a paragraph this short is not cut, and the first passage is no shorter
+SHORT = 35  # words; a paragraph this short is not cut, and the first passage is no shorter
 LONG = 120  # a passage grows no longer than this by its lead-in, examples and lists
 BACK = 2  # sentences, at most, to find what "it" or "this" stands for
 
@@ -14,12 +14,12 @@ BACK = 2  # sentences, at most, to find what "it" or "this" stands for
 def completions(page: Page, at: int, span: tuple[int, int], leads: bool) -> Iterator[Passage]:
     """Passages that hold this sentence of the block `at`, from the fullest to the barest."""
     block = page.document.blocks[at]
-    spans = [span] if block.kind == "code" else block.sentences
+    spans = pieces(block)
     first = last = spans.index(span)
     while first > max(0, last - BACK) and not stands_alone(block.text[spans[first][0] :]):
         first -= 1
     bare = Passage(page, range(at, at + 1), (spans[first][0], span[1]))
-    if block.kind != "table" and count_words(block.text) <= SHORT:
+    if count_words(block.text) <= SHORT:
         first, last = 0, len(spans) - 1
     while leads and block.is_prose and last + 1 < len(spans):
         if count_words(block.text[spans[first][0] : spans[last][1]]) >= SHORT:
@@ -50,9 +50,9 @@ def _with_lead_in(passage: Passage) -> Passage:
     blocks, start = page.document.blocks, passage_at(page, at).places.start
     if at and (blocks[at - 1].kind == "term" or _goes_on(passage)):
         start = at - 1
-    if start == at or not (spans := blocks[start].sentences):
+    if start == at or not (spans := pieces(blocks[start])):
         return passage
-    span = None if blocks[start].kind in ("term", "code") else spans[-1]
+    span = None if blocks[start].kind == "term" else spans[-1]
     longer = Passage(page, range(start, passage.places.stop), span)
     return longer if longer.words <= LONG else passage
 

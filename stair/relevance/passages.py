@@ -16,14 +16,15 @@ from stair.text.analyser import analyser
 __all__ = ["Scored", "answering", "chosen", "is_question", "scored", "sentences_for"]
 
 BLOCKS = 60  # how many are scored for an answer
-MARGIN = 5.0  # a sentence whose log odds are this far below the best is padding
+MARGIN = 4.0  # a sentence whose log odds are this far below the best is padding
+SPREAD = 5.0  # log odds for each factor of e in `Scored.score`
 REPEAT = 0.8  # the part of a sentence's terms that an earlier passage has, if it says the same
 FEWEST_WORDS = 8  # with less room left than this, the answer is full
 
 
 class Scored(NamedTuple):
     passage: Passage
-    score: float  # 1 for the best, and about a third at the margin of an answer
+    score: float  # 1 for the best, and about a half at the margin of an answer
 
 
 def answering(question: str, ranked: Sequence[Ranked], words: int) -> list[Passage]:
@@ -37,7 +38,7 @@ def scored(question: str, ranked: Sequence[Ranked], blocks: int = 5 * BLOCKS) ->
     found: dict[tuple[str, int], Scored] = {}
     for sentence in sentences:
         passage = passage_at(sentence.page, sentence.at)
-        score = math.exp((sentence.score - sentences[0].score) / MARGIN)
+        score = math.exp((sentence.score - sentences[0].score) / SPREAD)
         found.setdefault((passage.page.url, passage.places.start), Scored(passage, score))
     return list(found.values())
 

@@ -6,12 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from stair.model import Ranked
+from stair.model.document import Block
 from stair.model.passage import LABELS
 from stair.relevance.question import Question, Shares
 from stair.text.analyser import analyser
 
 OPENING = 2  # so many paragraphs under a heading may answer by the heading's words alone
-PARAGRAPH = 60  # characters; a shorter block is a label or a credit
+
+
+def is_paragraph(block: Block) -> bool:
+    """Prose, or the few words that define a term."""
+    return block.is_prose or (block.kind == "paragraph" and "definition" in block.within)
 
 
 class Candidate:
@@ -22,7 +27,9 @@ class Candidate:
         self.reader = analyser(item.page.language)
         self.blocks = item.page.document.blocks
         self.masks = question.loose_masks([block.text for block in self.blocks], self.reader)
-        self.title = question.mask(self.reader.terms(item.page.title))
+        title = self.reader.terms(item.page.title)
+        self.title, self.about = question.mask(title), question.part_of(title)
+        self.subject = self.title if self.about == 1 else 0
         self._question = question
 
     @cached_property
@@ -61,7 +68,7 @@ class Shortlist:
                 label, depth = mask, 0
             elif block.kind != "figure" and block.text not in ("", page.page.title):
                 opening = label if depth < OPENING else 0
-                depth += len(block.text) > PARAGRAPH
+                depth += is_paragraph(block)
                 if mask or opening:
                     words = share[mask] + share[mask | label] + share[mask | label | page.title] / 2
                     yield words + share[opening] + page.score / self.top_score, at

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from stair.model import Page, Ranked
 from stair.model.document import Block
 from stair.model.passage import LABELS, Passage
+from stair.relevance.asking import is_question
 from stair.relevance.question import Question
 from stair.relevance.sentence_scores import Sentence, rate
 from stair.relevance.shortlist import Candidate, Shortlist
@@ -16,6 +17,7 @@ from stair.text.analyser import analyser
 LENGTH = 220  # characters
 LEAD = 70  # how far before the first match a snippet begins, if its sentence is too long
 BLOCKS = 2  # of each page, that are scored
+NAME = 3  # a query of so few words names something
 
 
 def hits(
@@ -38,7 +40,9 @@ def _terms(word: Word, ranked: Sequence[Ranked]) -> list[str]:
     """Its own, and if it is only begun, those of the longer words in these pages."""
     terms = set(word.terms)
     for page in (item.page for item in ranked if word.beginning):
-        longer = set(re.findall(rf"(?i)\b{re.escape(word.beginning)}[^\W_]{{1,30}}\b", page.text))
+        # A pattern that opens with plain letters is searched for many times quicker.
+        start = re.escape(word.beginning.lower())
+        longer = set(re.findall(rf"{start}(?<!\w{start})[^\W_]{{1,30}}\b", page.text.lower()))
         terms.update(analyser(page.language).term(one) for one in longer)
     return sorted(terms)
 
@@ -46,7 +50,10 @@ def _terms(word: Word, ranked: Sequence[Ranked]) -> list[str]:
 def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> Snippet:
     lowered = page.page.text.lower() if phrases else ""
     phrase = next((one for one in map(str.lower, phrases) if one in lowered), "")
-    sentences = rate(shortlist, shortlist.best([page], BLOCKS, phrase))
+    if len(shortlist.question.words) <= NAME and not is_question(shortlist.question.text):
+        sentences = _likeliest(shortlist, page, phrase)
+    else:
+        sentences = rate(shortlist, shortlist.best([page], BLOCKS, phrase))
     if not sentences:
         return _opening(page.page, shortlist.question)
     best = max(sentences, key=lambda one: (phrase in one.text.lower(), _shows(one, page)))
@@ -56,6 +63,18 @@ def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> S
     shown = "…" * (start > best.span[0]) + _window(page.blocks, best.at - label, start)
     passage = Passage(page.page, range(best.at, best.at + 1), best.span)
     return Snippet(shown, _highlights(shown, shortlist.question, page.page), passage)
+
+
+def _likeliest(shortlist: Shortlist, page: Candidate, phrase: str) -> list[Sentence]:
+    """The sentences of one block, by their share of the words alone: a name has no answer."""
+    sentences = []
+    for _, at in shortlist.best([page], 1, phrase):
+        block = page.blocks[at]
+        spans = block.sentences
+        masks = shortlist.question.loose_masks([block.text[a:b] for a, b in spans], page.reader)
+        for span, mask in zip(spans, masks, strict=True):
+            sentences.append(Sentence(shortlist.share[mask], page.page, at, span, mask, ()))
+    return sorted(sentences, key=lambda sentence: -sentence.score)
 
 
 def _shows(sentence: Sentence, page: Candidate) -> bool:

@@ -107,6 +107,15 @@ def test_an_anchor_at_the_end_of_a_paragraph_is_the_next_blocks():
     assert [block.anchors for block in found] == [(), ("kit",)]
 
 
+def test_a_heading_as_long_as_a_paragraph_is_one():
+    assert [block.kind for block in blocks(f"<h3>{TWO * 5}</h3>")] == ["paragraph"]
+
+
+def test_a_picture_in_a_definition_stays_under_its_term():
+    found = blocks("<dl><dt>Neap<dd><p>Weak.</p><img src='/p'></dl>")
+    assert (found[-1].kind, found[-1].within) == ("figure", ("definition",))
+
+
 def test_a_signature_is_a_term_in_code():
     html = """<dl><dt class="sig py" id="tides.height"><span class="pre">height</span>(<em>t</em>)
         <a href="src.html"><span class="viewcode-link">[source]</span></a><dd>In metres.</dl>"""

@@ -1,15 +1,14 @@
 """A page's main content as a document."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from operator import attrgetter
 
 from stair.extract.blocks.anchors import Anchors
 from stair.extract.blocks.captions import attach_captions
 from stair.extract.blocks.figures import Figure, find_figures
 from stair.extract.blocks.inline import Marker, joined
+from stair.extract.blocks.lists import Items
 from stair.extract.blocks.notes import Note, find_notes, without_number
 from stair.extract.blocks.roles import Role, is_label, roles_of
 from stair.extract.blocks.tables import data_tables, table_block
@@ -45,12 +44,10 @@ class _Builder:
         self._tables = data_tables(layout, boxes, self._kept)
         self._roles = roles_of(content.root, boxes, self._tables, layout)
         self._anchors = Anchors(layout, content)
-        self._numbers = _item_numbers(boxes)
-        self._opened: set[Box] = set()  # the items that have a block
+        self._items = Items(self._roles)
         self._in_cells: dict[Box, list[tuple[Picture, str]]] = defaultdict(list)
-        self._figures = [
-            one for one in reversed(figures) if not self._place_inline(one) and one.url
-        ]
+        apart = [one for one in figures if not self._place_inline(one) and one.url]
+        self._figures = apart[::-1]  # the next is last
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -62,7 +59,7 @@ class _Builder:
             if label and label is blocks[-1] and not role.whole and _goes_on(label, block):
                 blocks[-1] = _under_label(label, block)
             elif role.item:
-                blocks += self._as_item(block, role.item)
+                blocks += self._items.place(block, role.item)
             else:
                 blocks.append(block)
             label = block if role.whole and block.kind == "paragraph" else None
@@ -96,45 +93,35 @@ class _Builder:
         if whole in self._tables:
             table = table_block(self._tables[whole], lines, self._marker, self._in_cells)
             return table._replace(anchors=anchors, within=within)
-        if first.box.tag == "pre" and not whole:
+        if whole:
+            return self._title(lines, whole, role, anchors)
+        if first.box.tag == "pre":
             return Block("code", first.text, (), anchors, within)
-        if (
-            not whole
-            and len(lines) == 1
-            and (formula := _lone_formula(first, self._page.layout.pieces))
-        ):
-            text, source = tex_of(formula.element) or first.text, mathml_of(formula.element, True)
+        if len(lines) == 1 and (math := _lone_formula(first, self._page.layout.pieces)):
+            text, source = tex_of(math.element) or first.text, mathml_of(math.element, True)
             return Block("formula", text, (), anchors, within, source=source)
-        text, spans = self._marker.lines(lines, " " if whole else "\n")
-        if not whole:
-            return Block("paragraph", text, tuple(spans), anchors, within)
+        text, spans = self._marker.lines(lines)
+        return Block("paragraph", text, tuple(spans), anchors, within)
+
+    def _title(self, lines: list[Line], whole: Box, role: Role, anchors: tuple[str, ...]) -> Block:
+        """A heading, a term or a label."""
+        text, spans = self._marker.lines(lines, " ")
         # A title's link to itself is of no use in print.
         own = f"{self._page.url}#"
         spans = [span for span in spans if span.mark != "link" or not span.target.startswith(own)]
         if is_label(whole, role):
             spans = [Span(0, len(text), "strong"), *(one for one in spans if one.mark != "strong")]
-            return Block("paragraph", text, tuple(spans), anchors, within)
+            return Block("paragraph", text, tuple(spans), anchors, role.within)
         if whole.tag in HEADINGS:
             return Block("heading", text, tuple(spans), anchors, number=int(whole.tag[1]))
         if "sig" in whole.names.split():  # a function's signature, in a manual
             spans = [Span(0, len(text), "code")]
-        return Block("term", text, tuple(spans), anchors, within)
+        return Block("term", text, tuple(spans), anchors, role.within)
 
     def _note(self, note: Note) -> Block:
         text, spans = self._marker.lines(note.lines)
         block = Block("note", text, tuple(spans), (note.anchor,), number=note.number)
         return without_number(block, note)
-
-    def _as_item(self, block: Block, item: Box) -> list[Block]:
-        """The first block in an item of a list opens it, or else follows an empty one that does."""
-        if item in self._opened or block.kind in ("heading", "note"):
-            return [block]
-        self._opened.add(item)
-        within = self._roles[item].within
-        number = self._numbers.get(item, 0) if within[-1] == "numbers" else 0
-        if block.kind == "paragraph" and block.within == within:
-            return [Block("item", block.text, block.spans, block.anchors, within, number)]
-        return [Block("item", "", within=within, number=number), block]
 
     def _place_inline(self, figure: Figure) -> bool:
         """Whether a picture has its place in a table's cell, or between the words of a line."""
@@ -158,9 +145,8 @@ class _Builder:
             picture, url, caption = self._figures.pop()
             text, spans = self._marker.lines(caption, " ")
             anchors = self._anchors.of_figure(picture)
-            within = (
-                () if (role := self._role(picture.box)).item not in self._opened else role.within
-            )
+            role = self._role(picture.box)
+            within = () if role.item and role.item not in self._items.opened else role.within
             label = label_of(picture.element)
             yield Block("figure", text, tuple(spans), anchors, within, source=url, label=label)
 
@@ -170,18 +156,6 @@ def _lone_formula(line: Line, pieces: list[str]) -> Inline | None:
     if len(line.inlines) != 1 or (inline := line.inlines[0]).mark != "formula":
         return None
     return inline if len(pieces[inline.start].strip()) >= len(line.text) else None
-
-
-def _item_numbers(boxes: list[Box]) -> dict[Box, int]:
-    numbers: dict[Box, int] = {}
-    last: dict[Box, int] = {}
-    for item in (box for box in boxes if box.tag == "li"):
-        around = islice(item.lineage(), 3)
-        if items := next((box for box in around if box.tag == "ol"), None):
-            start = "" if items in last else items.element.get("start", "")
-            given = re.fullmatch(r"\d{1,9}", item.element.get("value", start))
-            numbers[item] = last[items] = int(given[0]) if given else last.get(items, 0) + 1
-    return numbers
 
 
 def _goes_on(label: Block, block: Block) -> bool:

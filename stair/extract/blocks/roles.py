@@ -10,6 +10,7 @@ from stair.model import document
 
 MAX_NESTING = 24
 MAX_ADMONITION = 3_000  # characters; a page of notes may be called "note" too
+MAX_HEADING = 400  # a longer one was left unclosed, or is there for its type
 MAX_LABEL = 100
 
 CONTAINERS: dict[str, document.Container] = {
@@ -53,6 +54,8 @@ def is_label(box: Box, role: Role) -> bool:
 def _role(box: Box, outer: Role, tables: Container[Box], layout: Layout) -> Role:
     tag = box.tag
     if tag == "summary" and layout.lines[box.start].box.tag in HEADINGS:
+        return outer
+    if tag in HEADINGS and box.size > MAX_HEADING:
         return outer
     if tag in HEADINGS or tag == "dt" or box in tables or is_label(box, outer):
         return Role(outer.within, box, outer.item, outer.label)

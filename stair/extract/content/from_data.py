@@ -14,6 +14,11 @@ MAX_SHELL = 200  # of one whose data need not bear its title to be believed
 MIN_BODY = 200
 MAX_DATA_DEPTH = 30
 
+# In the nodes that editors save: Contentful's, Sanity's, Lexical's, and a recipe's steps.
+KIND_KEYS = ("nodeType", "type", "_type", "@type")
+TEXT_KEYS = ("text", "value", "html")
+CHILD_KEYS = ("content", "children", "blocks", "json", "root", "data", "itemListElement")
+
 _BODY_KEY = re.compile(
     r"((article|post|story|page|raw|full|rich)_?)?(body|content|html|markdown|text)"
     r"(_?(html|text|markdown|raw))?",
@@ -104,17 +109,10 @@ def _from_nodes(node: Any, depth: int) -> str:
         return ""
     if isinstance(node, list):
         return "".join(_from_nodes(one, depth + 1) for one in node)
-    own = next(
-        (node[key] for key in ("text", "value", "html") if isinstance(node.get(key), str)), ""
-    )
-    inside = [
-        node.get(key)
-        for key in ("content", "children", "blocks", "json", "root", "data", "itemListElement")
-    ]
+    own = next((node[key] for key in TEXT_KEYS if isinstance(node.get(key), str)), "")
+    inside = [node.get(key) for key in CHILD_KEYS]
     html = (own if _TAG.search(own) else escape(own)) + _from_nodes(inside, depth + 1)
-    kind = str(
-        node.get("nodeType") or node.get("type") or node.get("_type") or node.get("@type") or "text"
-    )
+    kind = str(next(filter(None, map(node.get, KIND_KEYS)), "text"))
     if _INLINE_NODE.fullmatch(kind):
         return html
     is_heading = re.match(r"head|h[1-6]", f"{node.get('style') or kind}")

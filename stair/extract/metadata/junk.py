@@ -152,9 +152,8 @@ def junk_reason(page: ParsedPage, link_count: int) -> str:
     starts = [(text, at) for text in texts for at in (0, *(m.end() for m in _STOP.finditer(text)))]
     for reason, title, sentence in _WALLS:
         is_titled = any(map(title.fullmatch, parts))
-        signs = (
-            [text for text, at in starts if sentence.match(text, at)] if is_titled or lines else []
-        )
+        said = starts if is_titled or lines else []
+        signs = [text for text, at in said if sentence.match(text, at)]
         if _is_wall(is_titled, signs, prose):
             return reason
     if prose <= 2 * EMPTY and _is_shell(page, "\n".join(_own_words(lines)), link_count):

@@ -133,9 +133,8 @@ def _counts_pages(page: ParsedPage) -> bool:
 
 
 def _leads_on(anchor: Anchor) -> bool:
-    return "next" in anchor.relations or (
-        0 < len(anchor.text) < 20 and bool(_NEXT.match(anchor.text))
-    )
+    is_short = 0 < len(anchor.text) < 20
+    return "next" in anchor.relations or (is_short and bool(_NEXT.match(anchor.text)))
 
 
 def _declared(page: ParsedPage, relation: str) -> Iterator[tuple[str, Element]]:

@@ -20,16 +20,12 @@ def place_streamed_parts(tree: Tree) -> None:
     pairs += ((name, re.sub("[BP]:", "S:", name)) for name in elements if re.search("[BP]:", name))
     for place_name, part_name in pairs:
         place, part = elements.get(place_name), elements.get(part_name)
-        if (
-            place is None
-            or part is None
-            or place.tag != "template"
-            or part in place.iterancestors()
-        ):
+        if place is None or part is None or part in place.iterancestors():
             continue
-        if "P:" not in place_name:
-            _drop_fallback(place)
-        fill(place, part)
+        if place.tag == "template":  # and so not filled yet
+            if "P:" not in place_name:
+                _drop_fallback(place)
+            fill(place, part)
 
 
 def _drop_fallback(placeholder: Element) -> None:

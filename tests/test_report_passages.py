@@ -123,7 +123,8 @@ def test_its_own_page_is_whole_a_section_is_a_section_and_a_lookalike_is_nothing
 
 
 def test_the_ranking_agrees_with_the_book(crawled):
-    hits = crawled("glaciers", SITE).query(topic="glaciers").hits
+    own = f"<p>{DEFINITION}</p>" + section("Motion", "glaciers") + section("Melt", "rivers")
+    hits = crawled("glaciers", SITE | {"Glacier": own}).query(topic="glaciers").hits
     assert [hit.page.title for hit in hits[:2]] == ["Glacier", "The Alps"]
 
 
@@ -161,7 +162,7 @@ def test_a_broad_subject_is_many_articles_and_none_is_most_of_the_book(crawled):
         + "".join(section(f"Part {n}.{part}", "cheese") for part in range(8))
         for n in range(16)
     }
-    own = f"<p>Cheese is a food made from milk.</p>{paragraphs('cheese', 'own', 120, 'cheese')}"
+    own = f"<p>Cheese is a food made from milk.</p>{paragraphs('rivers', 'own', 120)}"
     lengths = [one.words for one in articles(crawled("cheese", {"Cheese": own} | pages)).values()]
     assert len(lengths) == 17
     assert lengths[0] == max(lengths) < sum(lengths) / 4

@@ -107,6 +107,7 @@ def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) 
         if scope.main or scope.kind != "narrow":
             budget.fill_by_relevance(passages, least=0)
         budget.fill_by_coverage(passages)
+        budget.fill_by_relevance(passages, least=0)
         return
     budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
     if scope.kind == "narrow":

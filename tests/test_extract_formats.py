@@ -159,6 +159,11 @@ def test_a_scan_is_named_as_one(stair):
     Image.new("L", (600, 800), 200).save("scan.pdf", title="Minutes")
     assert "scanned PDF" in stair("add", "scan.pdf", code=1).err
     assert Library().status().pages == 0
+    stamped = pypdf.PdfWriter(clone_from="scan.pdf")
+    stamp = drawn([(56, 20, 8, "Scanned with Pocket Copier")]).data
+    stamped.pages[0].merge_page(pypdf.PdfReader(BytesIO(stamp)).pages[0])
+    stamped.write("stamped.pdf")
+    assert "scanned PDF" in Library().add("stamped.pdf").skipped[0].cause
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from stair.model.document import Document
 from stair.text.language import language_of
 
 MAX_PDF_PAGES = 5_000
+STAMPS = 2  # the different lines that a scanner may print on its pictures: its name and a number
 
 # What programs put where the author gave no title: a file's name, a default, or an address.
 _NO_TITLE = re.compile(
@@ -40,12 +41,15 @@ def read_pdf(url: str, data: bytes) -> Page:
         sizes[run.size] += len(run.text) * (1 if run.monospace else 10)  # code is set smaller
     body_size = max(sizes, key=sizes.__getitem__, default=0)
     level = without_margins([_level(runs) for runs in pages], body_size)
+    if (
+        pictured
+        and len({run.text.strip("0123456789 ") for runs in pages for run in runs}) <= STAMPS
+    ):
+        raise DroppedError(
+            "scanned PDF", "its pages are pictures; add text by OCR, as ocrmypdf does"
+        )
     if not any(level):
-        if pictured:
-            raise DroppedError(
-                "scanned PDF", "its pages are pictures; add text with OCR, such as ocrmypdf"
-            )
-        raise DroppedError("no text")
+        raise DroppedError("no text", "if it is a scan, add text by OCR")
     lines = [
         line
         for number, (runs, kept) in enumerate(zip(pages, level, strict=True), 1)
@@ -67,16 +71,20 @@ def read_pdf(url: str, data: bytes) -> Page:
 
 
 def _contents(data: bytes) -> tuple[dict[str, str], list[list[Run]], bool]:
-    """Its metadata, each page's runs, and whether the first page has a picture."""
+    """Its metadata, each page's runs, and whether the first page is a picture."""
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PDF_PAGES:
                 raise DroppedError("too large", f"over {MAX_PDF_PAGES:,} pages")
-            images = (pypdfium2.raw.FPDF_PAGEOBJ_IMAGE,)
-            pictured = any(True for _ in pdf[0].get_objects(images))
-            return pdf.get_metadata_dict(), [_runs(page) for page in pdf], pictured
+            return pdf.get_metadata_dict(), [_runs(page) for page in pdf], _is_picture(pdf[0])
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         raise DroppedError("unreadable PDF", str(error)) from None
+
+
+def _is_picture(page: pypdfium2.PdfPage) -> bool:
+    boxes = (image.get_bounds() for image in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(2 * area > page.get_width() * page.get_height())
 
 
 def _runs(page: pypdfium2.PdfPage) -> list[Run]:

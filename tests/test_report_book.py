@@ -16,6 +16,7 @@ from tests.books import (
     TOPIC,
     Pdf,
     article,
+    articles_in,
     book_of,
     check_with,
     document,
@@ -25,6 +26,7 @@ from tests.books import (
     prose,
     row,
     shelve,
+    squeezed,
     text_of,
     written,
 )
@@ -88,7 +90,8 @@ def test_the_first_page_and_metadata_give_topic_date_and_counts(book):
 def test_the_first_page_has_the_summary_which_cites_and_links_to_each_place(book):
     report, pdf, _ = book
     assert [one.url.rpartition("/")[2] for one in report.summary] == ["pools", "kelp1"]
-    for passage, cited in zip(report.summary, ["About pools [1]", "About kelp1 [9]"], strict=True):
+    citations = ["About pools › Section 6 of pools [1]", "About kelp1 › Section 0 of kelp1 [9]"]
+    for passage, cited in zip(report.summary, citations, strict=True):
         assert f"{passage.text} {cited}" in pdf.text(1)
         places = {at for at in range(2, report.pages) if passage.text[:90] in pdf.text(at)}
         assert places & set(pdf.links(1))
@@ -198,6 +201,14 @@ def test_a_brief_is_one_page():
     assert tree.xpath("string(//*[@id='sources']//*[@id='article-2'])").startswith("About b")
 
 
+def test_a_cut_takes_a_line_only_where_no_paragraph_is_beside_it():
+    cut, heading = Block("cut", "[…]"), Block("heading", "Later", number=1)
+    one = article("a", cut, "One.", cut, heading, cut, Block("code", "two"))
+    [text] = articles_in(written(book_of(one)).path).values()
+    lines = [squeezed(block.text_content()) for block in text]
+    assert lines == ["[…] One. […]", "Later", "[…]", "two"]
+
+
 def test_pages_in_no_group_come_last_under_a_name():
     chapters = Chapter("Kelp", (article("a", "One."),)), Chapter("", (article("b", "Two."),))
     assert [one.group for one in written(book_of(*chapters)).articles] == ["Kelp", "Other pages"]
@@ -260,7 +271,8 @@ def test_every_documented_value_reaches_a_template():
     )
     text = text_of(written(book_of(one), template=Path("own.html")).path)
     assert text == (
-        f"html {TOPIC} {date.today()} en 0 20 0 True 1 chapter-1 {TOPIC} #17697a {prose('kelp', 1, 1)}"
+        f"html {TOPIC} {date.today()} en 0 20 0 True 1 chapter-1 {TOPIC} #17697a"
+        f" {prose('kelp', 1, 1)}"
         f" 1 article-1 About a https://b.example/ {one.page.url} All of it. (){prose('kelp', 1, 2)}"
     )
 

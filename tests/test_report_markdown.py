@@ -16,9 +16,9 @@ from tests.books import article, book_of, pandoc, picture, squeezed, written
 
 READERS = ["markdown-smart", "gfm-autolink_bare_uris"]
 SYNTAX = [
-    *"<script> </b> <!-- [[Note]] ![[a.png]] [a](b) [^1] ^[n] #tag $x$ $$ *a* __b__ `c` ~~d~~".split(),
+    *"<script> </b> <!-- [[Note]] ![[a.png]] [a](b) [^1] ^[n] #tag $x$ $$ *a* __b__ `c`".split(),
     *"==e== %% @cite {=html} {#id} &amp; \\ \\input{a} | --- === ::: + - > 1. a) (i) : ^id".split(),
-    *"``` ~~~ # ## ! % :smile: word 5".split(),
+    *"~~d~~ ``` ~~~ # ## ! % :smile: word 5".split(),
 ]
 FIGURE = Block("figure", "At dawn", source="https://shore.example/dawn")
 STORED = {FIGURE.source: Image("", "image/jpeg", picture(), 400, 300)}
@@ -52,8 +52,9 @@ def test_a_pages_text_stays_text(reader):
     assert not kinds & {"RawInline", "RawBlock", "Math", "Cite", "Note", "Image", "Span", "Div"}
     said = squeezed(read_back(path, reader).text_content())
     assert [text for text in texts if squeezed(text) not in said] == []
-    outside_code = re.sub(r"(?s)(`+).*?\1", "", re.sub(r"(?m)\\.(?=`)|\\`", "", path.read_text()))
-    assert not re.search(r"(?<!\\)\[\[|\s#tag|(?<!\\)%%|(?<!\\)==", outside_code)
+    # What only Obsidian reads: wikilinks, tags, comments and highlights.
+    unescaped = re.sub(r"(?s)\\.|(`+).*?\1", "x", path.read_text())
+    assert not re.search(r"\[\[|\s#tag|%%|==", unescaped)
 
 
 @pytest.mark.parametrize("reader", READERS)

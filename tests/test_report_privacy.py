@@ -38,7 +38,8 @@ def test_a_book_has_no_credentials_and_no_local_folders(name):
     hidden = "https://far.example/a?page=2&api_key=HUSH1"
     body = (
         f"<p>{prose('kelp', 1)} Read <a href='{hidden}#access_token=HUSH2'>the <b>rest</b></a> at "
-        f"https://bob:HUSH3@far.example/?sig=<b>HUSH4</b> or {folder.as_uri()}/plan.md <b>today</b>."
+        f"https://bob:HUSH3@far.example/?sig=<b>HUSH4</b> or {folder.as_uri()}/plan.md "
+        "<b>today</b>."
         f"</p><pre>curl '{hidden}'</pre><table><tr><th>Key<th>Use<tr><td>{hidden}<td>Daily</table>"
     )
     library = shelve([row("a?id=7&access_token=HUSH5", body, title=f"Tide pools at {hidden}")])

@@ -194,7 +194,8 @@ class HtmlWriter:
             words = text[span.start : span.end]
             html += _lines(text[at : span.start]), self._mark(span, words, content, "link" in outer)
             at = span.end
-        return "".join(html) + _lines(text[at:end])
+        # The numbers of two footnotes in a row would read as one.
+        return "".join(html).replace("</a></sup><sup><a ", "</a>,<a ") + _lines(text[at:end])
 
     def _mark(self, span: Span, words: str, content: str, in_link: bool) -> str:
         match span.mark:

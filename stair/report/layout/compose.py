@@ -1,10 +1,10 @@
 """From a book to its edition: numbers, places to link to, and pictures."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from stair.model import Document, Image, Listener, Notice
+from stair.model import CUT_MARK, Block, Document, Image, Listener, Notice, Span
 from stair.model import book as chosen
 from stair.net.urls import host_of
 from stair.options import ReportOptions
@@ -52,14 +52,7 @@ def compose(
     edition = _edition(book, options, articles)
 
     def quoted(quote: chosen.Quote) -> Quote:
-        article = articles[quote.page.url]
-        place = links.place(article, quote.anchor) or article.id
-        # Its headings are no part of the book's outline.
-        blocks = (
-            one._replace(kind="term") if one.kind == "heading" else one
-            for one in quote.document.blocks
-        )
-        return Quote(article, public_document(Document(tuple(blocks))), place, quote.aspect)
+        return _quote(quote, articles[quote.page.url], links)
 
     edition.summary = list(map(quoted, book.summary))
     if book.opinions:
@@ -84,13 +77,40 @@ def sources_of(book: chosen.Book) -> list[chosen.Article]:
 def _article(number: int, source: chosen.Article) -> Article:
     """Each heading gets an anchor, so that the contents can lead to it."""
     blocks = tuple(
-        block._replace(anchors=(f" {at}",))
-        if block.kind == "heading" and not block.anchors
-        else block
-        for at, block in enumerate(public_document(source.document).blocks)
+        one._replace(anchors=one.anchors or (f" {at}",)) if one.kind == "heading" else one
+        for at, one in enumerate(_cuts_run_in(public_document(source.document).blocks))
     )
     also_at = tuple(map(public_address, source.also_at))
     return Article(number, public_page(source.page), Document(blocks), source.words, also_at)
+
+
+def _cuts_run_in(blocks: Sequence[Block]) -> list[Block]:
+    """A cut's mark ends the paragraph before it, or begins the one after, and so takes no line."""
+    shown: list[Block] = []
+    for block in blocks:
+        kinds = (shown[-1].kind if shown else "", block.kind)
+        if kinds == ("paragraph", "cut"):
+            text, spans = shown[-1].text, shown[-1].spans
+            mark = Span(len(text) + 1, len(text) + 1 + len(CUT_MARK), "cut")
+            shown[-1] = shown[-1]._replace(text=f"{text}\xa0{CUT_MARK}", spans=(*spans, mark))
+        elif kinds == ("cut", "paragraph"):
+            by = len(CUT_MARK) + 1
+            moved = (one._replace(start=one.start + by, end=one.end + by) for one in block.spans)
+            spans = (Span(0, len(CUT_MARK), "cut"), *moved)
+            shown[-1] = block._replace(text=f"{CUT_MARK} {block.text}", spans=spans)
+        else:
+            shown.append(block)
+    return shown
+
+
+def _quote(quote: chosen.Quote, article: Article, links: Links) -> Quote:
+    """Its headings become terms, since they are no part of the book's outline."""
+    blocks = public_document(quote.document).blocks
+    shown = tuple(one._replace(kind="term") if one.kind == "heading" else one for one in blocks)
+    place = links.place(article, quote.anchor) or article.id
+    return Quote(
+        article, Document(shown), place, links.section(article, quote.anchor), quote.aspect
+    )
 
 
 def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Article]) -> Edition:
@@ -120,7 +140,9 @@ def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Arti
                 one, page=public_page(one.page), also_at=tuple(map(public_address, one.also_at))
             )
             for one in book.further
+            if one.page.url not in articles
         ],
+        chosen=len(book.articles),
         considered=book.considered,
         sites=len({host_of(url).removeprefix("www.") for url in articles} - {""}),
     )

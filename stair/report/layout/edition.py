@@ -19,6 +19,7 @@ LONGEST_BRIEF = 1_200
 # Short articles share their pages, until there is this much of them.
 PART = 2_000
 QUOTES_PER_CHAPTER = 3
+CITED = 50  # characters of a title
 
 
 class Section(NamedTuple):
@@ -59,8 +60,14 @@ class Quote:
     article: Article
     document: Document
     place: str  # the id that it links to
+    section: str = ""  # the heading that it stands under there
     aspect: str = ""
     markup: Markup = field(default_factory=Markup)
+
+    @property
+    def citation(self) -> str:
+        names = filter(None, dict.fromkeys((self.article.title, self.section)))
+        return " › ".join(name if len(name) <= CITED else f"{name[: CITED - 1]}…" for name in names)
 
     @property
     def sentence(self) -> str:
@@ -124,6 +131,7 @@ class Edition:
     chapters: list[Chapter]
     has_chapters: bool  # if not, the one chapter has no heading
     further: list[Ranked]
+    chosen: int  # how many articles there are, less the pages that only give an opinion
     considered: int
     sites: int
     summary: list[Quote] = field(default_factory=list)

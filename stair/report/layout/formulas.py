@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from stair.errors import DroppedError
 from stair.model import Document, Image
@@ -11,6 +11,7 @@ from stair.processes import Pool
 
 SIZE = 16  # pixels to the em, as drawn
 SCALE = 1.04  # the formulas' font has smaller letters than the text's
+SPACE = 0.25  # ems
 PER_JOB = 40
 
 # ziamath would leave these bars one letter wide, whatever they stand over.
@@ -58,7 +59,7 @@ def _draw(formulas: Sequence[str]) -> dict[str, Drawn]:
     for mathml in formulas:
         with suppress(Exception):  # ziamath has no errors of its own, and fails in many ways
             if _brackets(math := fromstring(mathml)) <= MAX_BRACKETS:
-                drawn[mathml] = _measured(Math(_with_long_bars(math), size=SIZE, margin=0.5).svg())
+                drawn[mathml] = _measured(Math(_adapted(math), size=SIZE, margin=0.5).svg())
     return drawn
 
 
@@ -74,8 +75,14 @@ def _brackets(node: Element) -> int:
     return opens + max(map(_brackets, node), default=0)
 
 
-def _with_long_bars(math: Element) -> Element:
+def _adapted(math: Element) -> Element:
     for accented in (*math.iter("mover"), *math.iter("munder")):
         if len(accented) == 2 and accented[1].text in BARS:
             accented[1].text = RULE
+    # ziamath trims text, and would set "A Hermitian" as one word.
+    for text in [one for one in math.iter("mtext") if one.text and one.text != one.text.strip()]:
+        words, text.tag, text.text = text.text or "", "mrow", None
+        SubElement(text, "mspace", width=f"{SPACE * words[0].isspace()}em")
+        SubElement(text, "mtext").text = words
+        SubElement(text, "mspace", width=f"{SPACE * words[-1].isspace()}em")
     return math

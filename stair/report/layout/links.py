@@ -18,6 +18,12 @@ class Links:
             return ""
         return article.ids.setdefault(anchor, f"place-{article.number}-{at}")
 
+    def section(self, article: Article, anchor: str) -> str:
+        """The nearest heading above the block that has this anchor, or ""."""
+        at, document = self._places[article].get(anchor), article.document
+        above = [] if at is None else [document.blocks[place] for place in document.outline[at]]
+        return next((block.text for block in reversed(above) if block.kind == "heading"), "")
+
     def jump(self, url: str, origin: Article) -> str:
         """The id that a link in an article leads to, or "" if it leads out of the book."""
         address, _, fragment = url.partition("#")

@@ -66,7 +66,7 @@ def byline(page: Page, book: Edition) -> str:
 
 def counts(book: Edition) -> str:
     say = book.say
-    articles = say.count(len(book.articles), "article")
+    articles = say.count(book.chosen, "article")
     if book.sites:
         articles = say("from_sites", articles=articles, sites=say.count(book.sites, "site"))
     chosen = say("chosen_from", pages=say.count(book.considered, "page"))

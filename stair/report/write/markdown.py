@@ -146,7 +146,7 @@ class _Notes:
     def _cite(self, quoted: Quote) -> str:
         article = quoted.article
         place = self._headings.get(quoted.place) or self._headings.get(article.id)
-        name = escaped(f"{article.title} [{article.number}]")
+        name = escaped(f"{quoted.citation} [{article.number}]")
         return link(name, place or public_link(article.page.url))
 
     def _writer(self, article: Article, top_heading: int) -> MarkdownWriter:

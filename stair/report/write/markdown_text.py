@@ -143,7 +143,8 @@ class MarkdownWriter:
             case "code":
                 return _code(words)
             case "note":
-                return self._notes.get(span.target, "").translate(_RAISED)
+                number = self._notes.get(span.target, "")
+                return number and f"⁽{number.translate(_RAISED)}⁾"
             case "image":
                 return (path := self._image(span.target)) and "!" + link("", path)
             case "formula":

@@ -9,6 +9,7 @@ from stair.errors import DroppedError
 from stair.extract.workers import AHEAD, outcome, read_image
 from stair.files import file_path, file_url
 from stair.model import Listener, Page, Progress
+from stair.model.document import packs_images
 from stair.processes import Pool
 from stair.store.pages import Pages
 from stair.store.record import Record
@@ -68,7 +69,7 @@ class Pictures:
         self._folders.append(folder.resolve())
 
     def note(self, page_id: int, page: Page) -> None:
-        if self._folders and page.url.startswith("file:"):
+        if self._folders and page.url.startswith("file:") and packs_images(page.structure):
             for url in page.document.images:
                 self._shown_by[url].append(page_id)
 

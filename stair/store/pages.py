@@ -181,15 +181,15 @@ class Pages:
 
     def _find_printed(self, text: str) -> int | None:
         """The page whose address is printed so, with its credentials taken out."""
+        from stair.store.page_names import page_name
         from stair.text.addresses import public_address, public_link
 
         if not text.startswith(("http://", "https://")):
             return None
-        near = self.under(re.split("[?#;]", text)[0])
+        near = self.under(re.split("[?#; ]", text)[0])
         marked = ((at, url) for at, url in near if "=" in url)
-        return next(
-            (at for at, url in marked if text in (public_address(url), public_link(url))), None
-        )
+        forms = (public_address, public_link, page_name)
+        return next((at for at, url in marked if any(text == form(url) for form in forms)), None)
 
     def _write(self, page: Page) -> int:
         indexed = (page.title, page.language, page.published, _digest(page.text))

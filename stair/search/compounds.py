@@ -1,31 +1,63 @@
 """Words within words, and words that are written both joined and apart."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from tantivy import Query
+from tantivy import Occur, Query
 
-from stair.search.clauses import literal, phrase
+from stair.model import Page
+from stair.search.queries import literal, phrase, top_scores
 from stair.search.terms import Word, any_term, is_known
-from stair.store.index import Index
+from stair.store.index import Index, any_of
 from stair.text.analyser import analyser
-from stair.text.parts import COMPOUNDING, SHORTEST_PART, split_camel_case
+from stair.text.parts import COMPOUNDING, SHORTEST_PART, camel_case_words, split_camel_case
 
 MAX_JOINED = 40  # letters
 
 
 def longer_words(word: Word, index: Index) -> Iterator[Query]:
     """For the pages that have it in maxRetryDelay, Regenwassertonne or 3.10.4, or completed."""
-    yield any_term("parts", word.terms, index)
+    if any(index.searcher.doc_freq("parts", term) for term in word.terms):
+        yield any_term("parts", word.terms, index)
+    for field, pattern in _patterns(word, index.languages, literal):
+        yield Query.regex_query(index.schema, field, pattern)
+
+
+def with_longer_words(word: Word, pages: Mapping[int, Page], index: Index) -> Word:
+    """With the terms by which these pages were found, so that snippets can show them."""
+    if not (longer := list(longer_words(word, index))):
+        return word
+    needed = [(Occur.Must, any_of(longer)), (Occur.Must, index.pages([*pages]))]
+    if not word.beginning:
+        needed.append((Occur.MustNot, any_term("text", word.terms, index)))
+    terms = set(word.terms)
+    for page_id in top_scores(Query.boolean_query(needed), index, len(pages) + 1):
+        terms.update(_longer_terms(word, pages[page_id]))
+    return word._replace(terms=tuple(sorted(terms)))
+
+
+def _longer_terms(word: Word, page: Page) -> Iterator[str]:
+    words, text = analyser(page.language), f"{page.title}\n{page.text}"
+    for name in set(camel_case_words(text)):
+        if not set(word.terms).isdisjoint(words.all_terms(split_camel_case(name))):
+            yield words.term(name)
+    patterns = [p for _, p in _patterns(word, [words.language], re.escape)]
+    if patterns:
+        yield from filter(re.compile("|".join(patterns)).fullmatch, set(words.all_terms(text)))
+
+
+def _patterns(
+    word: Word, languages: Sequence[str], escape: Callable[[str], str]
+) -> Iterator[tuple[str, str]]:
+    """Of the longer terms, each with the field that has them."""
     if word.beginning:
-        yield Query.regex_query(index.schema, "text", f"{literal(word.beginning)}.*")
-    other_part = f"([a-z]{{{SHORTEST_PART},}})?"
+        yield "text", f"{escape(word.beginning)}.*"
     for term in word.terms:
         if term.replace(".", "").isdecimal():
-            yield Query.regex_query(index.schema, "text", rf"{literal(term)}\..*")
-        elif len(term) >= SHORTEST_PART and COMPOUNDING.intersection(index.languages):
-            # The stem of a word that begins a compound is followed by its ending, however short.
-            yield Query.regex_query(index.schema, "compounds", f"{other_part}{literal(term)}.*")
+            yield "text", rf"{escape(term)}\..*"
+        elif len(term) >= SHORTEST_PART and COMPOUNDING.intersection(languages):
+            # What follows a stem may be only its ending, so that is of any length.
+            yield "compounds", f"([a-z]{{{SHORTEST_PART},}})?{escape(term)}.*"
 
 
 def other_spellings(typed: str, index: Index) -> Iterator[str]:

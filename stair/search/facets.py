@@ -1,13 +1,14 @@
 """Counts of tags, sites and years among the pages that match."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 
 from tantivy import Query
 
-from stair.search.clauses import both, phrase, site
+from stair.search.queries import both, count_all, matching
 from stair.search.results import Facets
+from stair.search.syntax import Clause
 from stair.store.index import Index
+from stair.text.analyser import analyser
 from stair.text.tags import tag_key
 
 SHOWN = 10
@@ -27,21 +28,30 @@ def count_facets(matches: Query, index: Index) -> Facets:
         for field in fields
     )
 
-    def recounted(field: str, counts: Counts, chosen: Callable[..., Query]) -> dict[str, int]:
+    def recounted(field: str, counts: Counts) -> dict[str, int]:
         """tag:food finds "slow food" too, and site: finds subdomains."""
         true = dict(counts[:SHOWN])
         for value in true:
-            pages = chosen(value, index=index)
-            if index.dead or index.count(pages) != index.searcher.doc_freq(field, value):
-                true[value] = index.count(both(matches, pages))
+            if _most_found(field, value, index) != index.searcher.doc_freq(field, value):
+                chosen = matching(Clause(field, value, ""), index)
+                true[value] = count_all(both(chosen, matches), index)
         return dict(_commonest(item for item in true.items() if item[1]))
 
     spellings = {tag_key(name): (name, count) for name, count in reversed(tags)}
     return Facets(
-        recounted("tag", _commonest(spellings.values()), partial(phrase, "tags")),
-        recounted("site", sites, site),
+        recounted("tag", _commonest(spellings.values())),
+        recounted("site", sites),
         dict(years[:SHOWN]),
     )
+
+
+def _most_found(field: str, value: str, index: Index) -> int:
+    """A bound on the pages that its filter finds, which costs no search."""
+    pages_with = index.searcher.doc_freq
+    if field == "site":
+        return pages_with("domains", value)
+    readings = {tuple(analyser(code).all_terms(value)) for code in index.languages}
+    return sum(min((pages_with("tags", term) for term in terms), default=0) for terms in readings)
 
 
 def _commonest(counts: Iterable[tuple[str, int]]) -> Counts:

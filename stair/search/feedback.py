@@ -12,8 +12,8 @@ from stair.store.record import Record
 from stair.text.analyser import analyser
 
 # A few keywords mean just themselves. A question has words that its answers do not use.
-LEAST_WORDS = 4
-WEIGHT = 0.35
+LEAST_WORDS = 6
+WEIGHT = 0.4
 PAGES = 8
 OPENING = 1500  # characters read of each
 CONSIDERED = 60

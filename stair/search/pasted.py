@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tantivy import Query
 
 from stair.search import syntax
-from stair.search.clauses import both, phrase
+from stair.search.queries import both, phrase
 from stair.store.index import Index, any_of
 
 RUN = 3  # so many words in a row, if a page has them too, were copied from a message

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tantivy import Query
 
-from stair.search.clauses import both
 from stair.search.plan import Plan
-from stair.search.ranking import POOL, Signal, scores_among, top_scores
+from stair.search.queries import both, top_scores
+from stair.search.ranking import POOL, Signal, scores_among
 from stair.search.scoring import in_field
 from stair.search.terms import weigh
 from stair.store.index import Index, any_of

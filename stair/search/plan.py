@@ -1,17 +1,15 @@
 """Which pages a parsed query matches."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from tantivy import Occur, Query
 
 from stair.search import scoring, syntax
-from stair.search.clauses import both, matching, phrase, unscored
 from stair.search.compounds import compound_parts, longer_words, other_spellings
+from stair.search.queries import both, matching, phrase, unscored
 from stair.search.terms import Word, any_term, weigh
 from stair.store.index import Index, any_of
-
-_IDENTIFIER = r"[^\W_]+(?:_[^\W_]+)+\W*"
+from stair.text.analyser import analyser
 
 
 class Plan:
@@ -34,6 +32,8 @@ class Plan:
             *(any_of(matching(clause, index) for clause in run) for run in query.required),
             *([] if within is None else [index.pages(within)]),
         ]
+        self._bm25 = scoring.of_words(self.words, index)
+        self._found = {word: any_of(self._finding(word)) for word in {*self.words, *self._loose}}
         self._excluded = [matching(clause, index) for clause in query.excluded]
 
     @property
@@ -49,7 +49,7 @@ class Plan:
         if "phrase" in kinds or not self._query.words:  # then loose words only order the pages
             return self.filtered(Query.all_query())
         index = self._index
-        found = [query for word in self._loose for query in self._finding(word)]
+        found = [self._found[word] for word in self._loose]
         found += (any_term("tags", word.terms, index) for word in self._loose)
         found += (phrase("text", text, index) for text in (*self._names, *self._respelt))
         return self.filtered(any_of([*found, index.pages(also)]))
@@ -61,19 +61,20 @@ class Plan:
 
     def rough_score(self, matches: Query) -> Query:
         """Of the hits that have one of the words itself. tantivy skips most of the others."""
-        score = any_of(scoring.of_words(self.words, self._index))
+        score = any_of(self._bm25)
         is_narrowed = self._loose is not self.words
         return both(score, matches) if is_narrowed else self.filtered(score)
 
     def full_score(self) -> Query:
         """It is dear, so it is worked out only for the best candidates."""
         index, runs = self._index, (" ".join(self._query.words), *self._query.demanded)
+        names = filter(_is_joined, self._query.words)
         return any_of(
             [
-                *scoring.of_words(self.words, index),
-                *(scoring.of_presence(word, any_of(self._finding(word))) for word in self.words),
+                *self._bm25,
+                *(scoring.of_presence(word, self._found[word]) for word in self.words),
                 *scoring.of_headings(self.words, index),
-                *(scoring.of_definition(name, index) for name in self._names),
+                *(scoring.of_definition(name, index) for name in names),
                 *scoring.of_kin(self.words, index),
                 *(scoring.of_spelling(text, index) for text in self._respelt),
                 *(score for run in runs for score in scoring.of_closeness(run, index)),
@@ -87,6 +88,9 @@ class Plan:
             yield any_term("synonyms", word.terms, self._index)
 
     def _is_name(self, word: str) -> bool:
-        if "_" not in word or word.endswith("*") or not re.fullmatch(_IDENTIFIER, word):
-            return False
-        return self._index.count(phrase("text", word, self._index)) > 0
+        is_whole = _is_joined(word, "_") and not word.endswith("*")
+        return is_whole and self._index.count(phrase("text", word, self._index)) > 0
+
+
+def _is_joined(word: str, joints: str = "_.") -> bool:
+    return any(joint in word for joint in joints) and len(analyser().all_terms(word)) > 1

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from tantivy import Occur, Query
 
 from stair.model import Page, Score
 from stair.relevance.blend import UNKNOWN_TAGS, blend
-from stair.search.clauses import both, unscored
 from stair.search.plan import Plan
+from stair.search.queries import both, count_all, page_ids, top_scores, unscored
 from stair.search.scoring import in_field
 from stair.search.terms import pages_with
 from stair.store.index import Index, Match, any_of
@@ -50,28 +50,31 @@ def gather(
     plan: Plan, matches: Query, index: Index, wanted: int, signals: Iterable[Signal] = ()
 ) -> tuple[int, list[Candidate]]:
     """How many pages match, and those that could be among the best `wanted`."""
-    total, full_score = index.count(matches), plan.full_score()
+    total, limit, full_score = count_all(matches, index), max(POOL, 2 * wanted), plan.full_score()
 
     def scored(pages: Query) -> Query:
         return Query.boolean_query([(Occur.Must, unscored(pages)), (Occur.Should, full_score)])
 
-    limit = max(POOL, 2 * wanted)
     if total > limit:
-        ids = _ids(_best(plan.rough_score(matches), index, wanted, limit), index)
-        if len(ids) < limit:
-            ids += _ids(_best(scored(matches), index, wanted, limit), index)
-        ids += [page_id for signal in signals for page_id in signal.leaders]
-        if by_tags := list(in_field("tags", plan.words, index)):
-            ids += top_scores(plan.filtered(any_of(by_tags)), index, wanted)
-        matches, limit = both(matches, index.pages(ids)), len(ids) + 1
-    return total, _candidates(
-        index.searcher.search(scored(matches), limit, count=False).hits, index
-    )
+        rough = plan.rough_score(matches)
+        ids = page_ids(_best(rough, index, wanted, limit), index)
+        if len(ids) < limit:  # the other hits have only synonyms, tags or longer words
+            ids += page_ids(_best(scored(matches), index, wanted, limit), index)
+        for query in _overlooked(plan, rough, matches, index):
+            ids += top_scores(query, index, wanted)
+        for leaders in (signal.leaders for signal in signals):
+            ids += top_scores(both(index.pages(leaders), matches), index, len(leaders) + 1)
+        matches, limit = index.pages(ids), len(ids) + 1
+    hits = index.searcher.search(scored(matches), limit, count=False).hits
+    return total, _candidates(hits, index)
 
 
-def top_scores(query: Query, index: Index, limit: int) -> dict[int, float]:
-    hits = index.searcher.search(query, limit, count=False).hits
-    return dict(zip(_ids(hits, index), (score for score, _ in hits), strict=True))
+def _overlooked(plan: Plan, rough: Query, matches: Query, index: Index) -> Iterator[Query]:
+    """For the hits that may rank high though their BM25 is low."""
+    if index.searcher.doc_freq("long", True):
+        yield both(rough, Query.term_query(index.schema, "long", True))
+    if by_tags := list(in_field("tags", plan.words, index)):
+        yield both(any_of(by_tags), matches)
 
 
 def scores_among(query: Query, ids: Sequence[int], index: Index) -> list[float]:
@@ -134,13 +137,8 @@ def _candidates(hits: Sequence[Match], index: Index) -> list[Candidate]:
     stored = map(index.searcher.doc, addresses)
     return [
         Candidate(page_id, page["url"][0], _steady(score), " ".join(page["tags"]))
-        for page_id, score, page in zip(_ids(hits, index), scores, stored, strict=True)
+        for page_id, score, page in zip(page_ids(hits, index), scores, stored, strict=True)
     ]
-
-
-def _ids(hits: Sequence[Match], index: Index) -> list[int]:
-    values = index.searcher.fast_field_values("id", [address for _, address in hits])
-    return [int(value or 0) for value in values]
 
 
 def _tag_cosine(weights: Mapping[str, float], length: float, tags: str) -> float | None:

@@ -1,6 +1,7 @@
 """The evidence that adds up to a page's text score, as tantivy queries.
 
-Each weight is in units of a word's idf. BM25 gives a word between 0 and 2.2 of them.
+Each weight is in units of a word's idf. BM25 gives a word between 0 and 2.2 of them. Most of the
+rest takes no account of a page's length, so that a long page is found by one of its sections.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,21 +9,22 @@ from itertools import pairwise
 
 from tantivy import Query
 
-from stair.search.clauses import phrase
+from stair.search.queries import phrase
 from stair.search.terms import Word, any_term, completions, idf, weigh
 from stair.store.index import Index
 from stair.text import bm25
 from stair.text.analyser import analyser, is_unspaced
 from stair.text.letters import is_han
 
-TITLE = 0.5  # BM25 of the title, which the text holds too
-PRESENCE = 0.15
+TITLE = 0.7  # BM25 of the title, which the text holds too
+PRESENCE = 0.5
 HEADING = 0.5
-DEFINITION = 1.0
+DEFINITION = 2.0
 KIN = 0.5
 OTHER_SPELLING = 0.5
-NEAR = 0.1  # BM25 of two neighbours in the query with at most `GAP` words between
-VERBATIM = 0.2
+NEAR = 0.3  # two neighbours in the query with at most `GAP` words between
+ADJACENT = 0.15  # BM25 of the two as a phrase
+VERBATIM = 0.2  # three in a row, stop words included
 
 GAP = 4
 ROOT = 5  # letters
@@ -48,7 +50,6 @@ def of_presence(word: Word, found: Query) -> Query:
 
 
 def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:
-    """A page's length does not count here, so a long one is found by one of its sections."""
     for word in words:
         found = any_term("headings", word.terms, index)
         yield Query.const_score_query(found, HEADING * word.weight)
@@ -72,11 +73,8 @@ def of_kin(words: Iterable[Word], index: Index) -> Iterator[Query]:
 def _kin(term: str, index: Index) -> set[str]:
     if is_han(term[0]):  # each character has a meaning
         return completions(term[0], index)
-    return (
-        completions(term[:ROOT], index)
-        if len(term) >= ROOT - 1 and not is_unspaced(term[0])
-        else set()
-    )
+    has_root = len(term) >= ROOT - 1 and not is_unspaced(term[0])
+    return completions(term[:ROOT], index) if has_root else set()
 
 
 def of_spelling(text: str, index: Index) -> Query:
@@ -90,7 +88,9 @@ def of_closeness(text: str, index: Index) -> Iterator[Query]:
     words, schema = analyser(index.languages[0]), index.schema
     content, every = words.terms(text), words.all_terms(text)
     for pair in sorted({pair for pair in pairwise(content) if pair[0] != pair[1]}):
-        yield Query.boost_query(Query.phrase_query(schema, "text", list(pair), GAP), NEAR)
+        yield Query.boost_query(Query.phrase_query(schema, "text", list(pair)), ADJACENT)
+        near = Query.phrase_query(schema, "text", list(pair), GAP)
+        yield Query.const_score_query(near, NEAR * min(idf((term,), index) for term in pair))
     for run in sorted(set(zip(every, every[1:], every[2:], strict=False))):
         found = Query.phrase_query(schema, "text", list(run))
         yield Query.const_score_query(found, VERBATIM * sum(idf((term,), index) for term in run))

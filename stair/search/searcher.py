@@ -9,6 +9,7 @@ from stair.model import Ranked
 from stair.options import Ranking
 from stair.search import pasted
 from stair.search import ranking as ranker
+from stair.search.compounds import with_longer_words
 from stair.search.feedback import LEAST_WORDS, feedback_signal
 from stair.search.plan import Plan
 from stair.search.syntax import as_begun
@@ -61,7 +62,8 @@ class Searcher:
             best = ranker.by_bm25(candidates, plan, ranking.k, signals, n)
         pages = self._record.pages.each(page_id for page_id, _ in best)
         ranked = [Ranked(pages[page_id], score) for page_id, score in best if page_id in pages]
-        return Found(total, ranked, plan.words, matches, plan.phrases)
+        words = [with_longer_words(word, pages, index) for word in plan.words]
+        return Found(total, ranked, words, matches, plan.phrases)
 
     def _named_pages(self, words: Sequence[str]) -> list[int]:
         """The stored pages whose addresses were typed."""

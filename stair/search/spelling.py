@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from stair.search.compounds import compound_parts, longer_words, other_spellings
-from stair.search.ranking import top_scores
-from stair.search.terms import any_term, pages_with, weigh
+from stair.search.queries import top_scores
+from stair.search.terms import any_term, is_known, pages_with, weigh
 from stair.store.index import Index, any_of
 from stair.store.record import Record
 from stair.text.analyser import Analyser, analyser
@@ -38,6 +38,8 @@ def suggest(query: str, index: Index, record: Record) -> str:
 
 
 def _is_found(typed: str, index: Index) -> bool:
+    if is_known(analyser(index.languages[0]).term(typed), index=index):
+        return True
     words = weigh(typed, index)
     terms = [term for word in words for term in word.terms]
     fields = ("text", "tags", "synonyms")
@@ -63,12 +65,9 @@ def _is_overstemmed(typed: str, index: Index, record: Record) -> bool:
 def _meant(typed: str, index: Index, record: Record) -> str:
     """The index holds stems. The likeliest lead to pages, and the pages give the spellings."""
     words, bare = analyser(index.languages[0]), unaccented(normalised(typed))
-    stems = {term: pages_with((term,), index) for term in _near_stems(typed, words, index)}
-
-    def closeness(stem: str) -> float:
-        return math.log(stems[stem]) - _cost(bare[: len(stem) + 1], stem, FIRST_LETTER)
-
-    likeliest = sorted(sorted(filter(stems.get, stems)), key=closeness, reverse=True)[:STEMS_READ]
+    slips = _near_stems(bare, words, index)
+    stems = {stem: pages for stem in sorted(slips) if (pages := pages_with((stem,), index))}
+    likeliest = sorted(stems, key=lambda stem: slips[stem] - math.log(stems[stem]))[:STEMS_READ]
     odds = {}
     for stem in likeliest:
         spellings = _spellings(stem, words, index, record)
@@ -80,14 +79,20 @@ def _meant(typed: str, index: Index, record: Record) -> str:
     return "" if words.term(best) == words.term(typed) else best
 
 
-def _near_stems(typed: str, words: Analyser, index: Index) -> set[str]:
-    """Those of the words one slip away, and those that begin alike and have like letters."""
+def _near_stems(typed: str, words: Analyser, index: Index) -> dict[str, float]:
+    """Those that begin alike and have like letters, or are one slip away, with what that costs."""
     stem = words.term(typed)
     alike = [term for term, _ in index.searcher.terms_with_prefix("text", stem[:2])]
+    costs = {
+        term: max(USUAL_SLIP, _cost(stem, term))
+        for term in alike
+        if abs(len(term) - len(stem)) <= 2 and len(set(term) ^ set(stem)) <= 2
+    }
     letters = set(ascii_lowercase if typed.isascii() else "".join([typed, *alike]))
-    near = {term for term in alike if len(set(term) ^ set(typed[: len(term)])) <= 2}
-    near = {term for term in near if abs(len(term) - len(stem)) <= 3 and len(term) > 3}
-    return near.union(map(words.term, _slips(typed, letters))) - {""}
+    for word in set(_slips(typed, letters)):
+        if is_known(term := words.term(word), index=index):
+            costs[term] = min(costs.get(term, math.inf), _cost(typed, word))
+    return costs
 
 
 def _slips(word: str, letters: set[str]) -> Iterator[str]:
@@ -104,13 +109,12 @@ def _spellings(stem: str, words: Analyser, index: Index, record: Record) -> Coun
     return Counter({word: count for word, count in counts.items() if words.term(word) == stem})
 
 
-def _cost(typed: str, meant: str, last_extra: float = OTHER_SLIP) -> float:
+def _cost(typed: str, meant: str) -> float:
     """The edit distance. People most often leave a letter out, double it, swap two, or write
     one that sounds alike."""
     rows = [[float(USUAL_SLIP * at) for at in range(len(meant) + 1)]]
     for i, a in enumerate(typed):
         extra = USUAL_SLIP if typed[i - 1 : i] == a else OTHER_SLIP
-        extra = min(extra, last_extra) if i == len(typed) - 1 else extra
         row = [rows[-1][0] + extra]
         for j, b in enumerate(meant):
             is_alike = any(a in group and b in group for group in _ALIKE)

@@ -46,11 +46,12 @@ def terms_of(text: str, token: Token, words: Analyser, index: Index) -> list[str
     """Its term, and the others that it has where the query or a page leaves out its accents."""
     if words.language == "en":
         return [token.term]
-    bare = words.unaccented_term(text[token.start : token.end])
-    if bare != token.term:
-        return [token.term] if is_known(token.term, index=index) else [token.term, bare]
-    accented = index.searcher.terms_with_prefix("accents", f"{bare}=")
-    return [bare, *(pair.partition("=")[2] for pair, _ in accented)]
+    typed = normalised(text[token.start : token.end])
+    if typed != unaccented(typed):
+        is_whole = is_known(token.term, index=index)
+        return [token.term] if is_whole else [token.term, words.unaccented_term(typed)]
+    accented = index.searcher.terms_with_prefix("accents", f"{token.term}=")
+    return [token.term, *(pair.partition("=")[2] for pair, _ in accented)]
 
 
 def completions(beginning: str, index: Index) -> set[str]:

@@ -15,10 +15,11 @@ from stair.text.analyser import FINGERPRINT, Analyser, analyser
 from stair.text.stopwords import ENGLISH
 
 # Raise the number when a change here would make an older index answer differently.
-RECIPE = f"2 {FINGERPRINT}"
+RECIPE = f"3 {FINGERPRINT}"
 # A page's key terms are the commonest in so many of its first characters.
 KEY_TERMS = 40
 OPENING = 8_000
+LONG = 20_000  # characters
 MAX_NAME = 80  # characters
 
 _HOST = r"https?://(?:www\.)?(\[.*?\]|[^/:?#]+)"
@@ -41,6 +42,7 @@ def schema() -> tantivy.Schema:
     fields.add_integer_field("date", fast=True)
     fields.add_integer_field("year", fast=True)
     fields.add_float_field("links", fast=True)  # the share of the text that is links
+    fields.add_boolean_field("long", indexed=True)
     fields.add_text_field("url", stored=True, tokenizer_name="raw", index_option="basic")
     for name in ("site", "tag"):
         fields.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
@@ -64,6 +66,7 @@ def document(page_id: int, page: Page, synonyms: Synonyms | None) -> tantivy.Doc
     entry.add_text("text", text)
     entry.add_text("headings", words.indexed("\n".join(_headings(blocks))))
     entry.add_float("links", _link_share(blocks))
+    entry.add_boolean("long", len(page.text) > LONG)
     for field, terms in _hidden_words(page, words, title, text):
         entry.add_text(field, terms)
     if site := re.match(_HOST, page.url):

@@ -1,13 +1,14 @@
-"""Phrases and filters as tantivy queries, built from terms so that no text is read as syntax."""
+"""Building and running tantivy queries. They are made of terms, so no text is read as syntax."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice, product
 
 from tantivy import FieldType, Occur, Query
 
 from stair.search.syntax import Clause
 from stair.search.terms import terms_of
-from stair.store.index import Index, any_of
+from stair.store.index import Index, Match, any_of
 from stair.text.analyser import analyser, is_unspaced
 
 MAX_SITE = 200
@@ -17,7 +18,7 @@ MAX_READINGS = 16  # of a phrase whose words may each have been meant with accen
 def matching(clause: Clause, index: Index) -> Query:
     match clause.kind:
         case "site":
-            return site(clause.text, index)
+            return _site(clause.text, index)
         case "after":
             return _dates(int(clause.text), None, index)
         case "before":
@@ -50,7 +51,7 @@ def phrase(field: str, text: str, index: Index) -> Query:
     )
 
 
-def site(address: str, index: Index) -> Query:
+def _site(address: str, index: Index) -> Query:
     """A host with its subdomains, on any port and path unless one is named."""
     host, _, path = address.split("://")[-1].partition("/")
     host = host.lower().removeprefix("*").strip(".").removeprefix("www.")
@@ -73,6 +74,22 @@ def both(scored: Query, needed: Query) -> Query:
 
 def unscored(query: Query) -> Query:
     return Query.const_score_query(query, 0)
+
+
+def count_all(query: Query, index: Index) -> int:
+    """Quicker than `Index.count` where many pages match, as an aggregation scores none."""
+    answer = index.searcher.aggregate(query, {"pages": {"value_count": {"field": "id"}}})
+    return int(answer["pages"]["value"])
+
+
+def top_scores(query: Query, index: Index, limit: int) -> dict[int, float]:
+    hits = index.searcher.search(query, limit, count=False).hits
+    return dict(zip(page_ids(hits, index), (score for score, _ in hits), strict=True))
+
+
+def page_ids(hits: Sequence[Match], index: Index) -> list[int]:
+    values = index.searcher.fast_field_values("id", [address for _, address in hits])
+    return [int(value or 0) for value in values]
 
 
 def literal(text: str) -> str:

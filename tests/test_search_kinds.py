@@ -146,6 +146,7 @@ def test_a_name_is_found_by_its_words_and_first_by_its_own_spelling():
     }
     assert found(library, expected) == expected
     assert lit(library.query("quota").hits[0]) == ["QuotaExceededError"]
+    assert lit(library.query("readHTTPHeader").hits[1]) == ["read", "http", "header"]
 
 
 @pytest.fixture

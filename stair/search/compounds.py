@@ -25,14 +25,17 @@ def longer_words(word: Word, index: Index) -> Iterator[Query]:
 
 def with_longer_words(word: Word, pages: Mapping[int, Page], index: Index) -> Word:
     """With the terms by which these pages were found, so that snippets can show them."""
-    if not (longer := list(longer_words(word, index))):
+    whole = word._replace(beginning="")  # a snippet finds its own completions
+    if not (longer := list(longer_words(whole, index))):
         return word
-    needed = [(Occur.Must, any_of(longer)), (Occur.Must, index.pages([*pages]))]
-    if not word.beginning:
-        needed.append((Occur.MustNot, any_term("text", word.terms, index)))
+    needed = [
+        (Occur.Must, any_of(longer)),
+        (Occur.Must, index.pages([*pages])),
+        (Occur.MustNot, any_term("text", word.terms, index)),
+    ]
     terms = set(word.terms)
     for page_id in top_scores(Query.boolean_query(needed), index, len(pages) + 1):
-        terms.update(_longer_terms(word, pages[page_id]))
+        terms.update(_longer_terms(whole, pages[page_id]))
     return word._replace(terms=tuple(sorted(terms)))
 
 

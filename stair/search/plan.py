@@ -37,6 +37,12 @@ class Plan:
         self._excluded = [matching(clause, index) for clause in query.excluded]
 
     @property
+    def respelt_words(self) -> list[Word]:
+        """Those of the other spellings that pages have, which the query lacks."""
+        words = weigh(" ".join(self._respelt), self._index) if self._respelt else []
+        return [word for word in words if word.terms not in {own.terms for own in self.words}]
+
+    @property
     def phrases(self) -> list[str]:
         """What to show as it stands, if a page has it."""
         typed = (self._query.sought, *self._query.words, *self._query.demanded)

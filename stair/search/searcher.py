@@ -63,7 +63,7 @@ class Searcher:
         pages = self._record.pages.each(page_id for page_id, _ in best)
         ranked = [Ranked(pages[page_id], score) for page_id, score in best if page_id in pages]
         words = [with_longer_words(word, pages, index) for word in plan.words]
-        return Found(total, ranked, words, matches, plan.phrases)
+        return Found(total, ranked, words + plan.respelt_words, matches, plan.phrases)
 
     def _named_pages(self, words: Sequence[str]) -> list[int]:
         """The stored pages whose addresses were typed."""

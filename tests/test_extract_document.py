@@ -61,6 +61,7 @@ def test_marks_lie_over_their_words_whatever_the_white_space():
     [
         ("10<sup>9</sup> cells", "10^9 cells"),
         ("<b>2</b><sup><i>n</i></sup> and 10<sup>−3</sup>", "2^n and 10^−3"),
+        ("10<span style='vertical-align: super'>9</span> cells", "10^9 cells"),
         ("the 31<sup>st</sup>, 5 km<sup>2</sup>", "the 31st, 5 km2"),
         ("in 1990<sup><a href='#gone'>4</a></sup> it froze", "in 1990 it froze"),
         ("<math><msup><mn>10</mn><mn>9</mn></msup></math> cells", "10^9 cells"),

@@ -46,6 +46,20 @@ def test_a_question_keeps_what_answers_it(replies, url):
 
 
 @pytest.mark.parametrize(
+    ("name", "heading", "head"),
+    [
+        ("text", "<h2>2 Answers</h2>", ""),
+        ("question-body", "", ""),
+        ("text", "", '<script type=\'application/ld+json\'>{"@type": "QAPage"}</script>'),
+    ],
+)
+def test_answers_that_have_no_name_are_known_by_the_page_around_them(name, heading, head):
+    answers = f"<div>{heading}{each('<div><p>{}</p></div>')}</div>"
+    page = f"<main><h1>Pools</h1><div class='{name}'>{STORY * 3}</div>{answers}</main>{FOOTER}"
+    assert lines(page, head=head)[-2:] == REPLIES
+
+
+@pytest.mark.parametrize(
     ("head", "kept"), [("", LINES), ("<meta property=og:type content=article>", [])]
 )
 def test_replies_to_a_short_post_are_kept_unless_it_is_an_article(head, kept):
@@ -59,6 +73,8 @@ def test_replies_to_a_short_post_are_kept_unless_it_is_an_article(head, kept):
     [
         "<div class='recipe-ingredients'><ul>{}</ul></div>",
         "<aside><h3>Ingredients</h3><ul>{}</ul></aside>",
+        "<div><h2>What you need (for four)</h2><ul>{}</ul></div>",
+        "<div class='sidebar'><ul itemprop='recipeIngredient'>{}</ul></div>",
         "<div><h2>Zutaten:</h2><div><ul>{}</ul></div></div>",
     ],
 )
@@ -82,6 +98,9 @@ def test_a_recipe_keeps_its_ingredients(ingredients, item):
         "<div role='button' aria-controls='p'>When?</div><div id='p' hidden>At dawn.</div>",
         "<h3>When?</h3><div class='faq-answer' style='display: none'>At dawn.</div>",
         "<h3>When?</h3><div hidden='until-found'>At dawn.</div>",
+        "<dl><dt><button>When?</button></dt><dd hidden>At dawn.</dd></dl>",
+        "<button class='accordion'>When?</button><div style='display:none'>At dawn.</div>",
+        "<div class='faq'><div><p>When?</p><div style='display:none'>At dawn.</div></div></div>",
         "<details><summary>When?</summary>At dawn.</details>",
     ],
 )
@@ -117,9 +136,15 @@ def test_a_folded_panel_is_read_under_its_title(html):
             "</div><div class=tabbed-content>",
             "<div><pre>{}()</pre></div>",
         ),
+        (
+            "<div class=tab-row>",
+            "<button>{}</button>",
+            "</div>",
+            "<div hidden><pre>{}()</pre></div>",
+        ),
         ("<input type=radio id=t{n}><label for=t{n}>{0}</label><div><pre>{0}()</pre></div>",),
     ],
-    ids=["ARIA", "Bootstrap", "Docusaurus", "MkDocs", "Sphinx"],
+    ids=["ARIA", "Bootstrap", "Docusaurus", "MkDocs", "buttons", "Sphinx"],
 )
 def test_each_tab_has_its_label(parts):
     html = "".join(each(part, ["Go", "Lua"]) if "{" in part else part for part in parts)

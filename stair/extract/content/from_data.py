@@ -20,7 +20,7 @@ TEXT_KEYS = ("text", "value", "html")
 CHILD_KEYS = ("content", "children", "blocks", "json", "root", "data", "itemListElement")
 
 _BODY_KEY = re.compile(
-    r"((article|post|story|page|raw|full|rich)_?)?(body|content|html|markdown|text)"
+    r"((article|post|story|page|raw|full|rich)_?)?(body|content|html|markdown|paragraphs|text)"
     r"(_?(html|text|markdown|raw))?",
     re.IGNORECASE,
 )
@@ -73,7 +73,7 @@ def _app_bodies(about: Metadata, title: str, shown: str) -> Iterator[Any]:
 
 
 def _bodies(data: Any, title: str, depth: int) -> Iterator[tuple[Any, bool]]:
-    """Each value that is named as a body, and whether the page's title stands beside it."""
+    """Each value that may be a body, and whether the page's title stands beside it."""
     if depth > MAX_DATA_DEPTH or not isinstance(data, dict | list):
         return
     fields = data if isinstance(data, dict) else dict(enumerate(data))
@@ -81,7 +81,8 @@ def _bodies(data: Any, title: str, depth: int) -> Iterator[tuple[Any, bool]]:
         title in str(fields.get(key, "")).casefold() for key in ("title", "headline", "frontmatter")
     )
     for key, value in fields.items():
-        if _BODY_KEY.fullmatch(str(key)):
+        is_prose = isinstance(value, str) and value.count(". ") + value.count("</p>") > 2
+        if is_prose or _BODY_KEY.fullmatch(str(key)):
             yield value, is_titled
         if not _INTERFACE_KEY.search(str(key)):
             yield from _bodies(value, title, depth + 1)

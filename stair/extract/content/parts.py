@@ -1,53 +1,64 @@
-"""Content that stands apart from the longest prose: answers, replies, a recipe's ingredients."""
+"""Content that stands apart from the longest prose: answers, replies, a recipe's lists."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
+from typing import NamedTuple
 
+from stair.extract.content.discussions import find_replies
 from stair.extract.content.prose import FULL_LINE, Prose
 from stair.extract.content.trimming import SENTENCE_ENDS
-from stair.extract.html.dom import CELLS, HEADINGS
-from stair.extract.html.hints import Hint, hint_in_discussion
+from stair.extract.html.dom import CELLS, HEADINGS, text_of
+from stair.extract.html.hints import Hint
 from stair.extract.html.layout import Box, Layout, Line
 from stair.extract.metadata.declared import Metadata
 
-MAX_OPENING_POST = 2_000  # characters, on a page that does not say that it is a discussion
-MAX_INGREDIENTS = 3_000
+MAX_INGREDIENTS = 3_000  # characters
 
-_THREAD_ADDRESS = re.compile(
-    r"//(forums?|discuss\w*)\.|/(forums?|threads?|questions|issues|discussions?|comments)/."
-    r"|/t/[^/]+/\d|viewtopic|showthread|/item\?id="
+_INGREDIENTS = re.compile(
+    r"(ingr[eé]di[eë]nt\w{,2}|zutaten|材料|(what )?you(.ll| will)? need)( ?[:(（].*| for .*)?", re.I
 )
-_POST = re.compile(r"post|message|reply|question", re.IGNORECASE)
-_INGREDIENTS = re.compile(r"(ingr[eé]di[eë]nt\w{,2}|zutaten|材料)\W*", re.IGNORECASE)
+_ANSWERS = re.compile(r"(\d+ |best |accepted )?(answers?|antworte?n?|réponses?)\W*", re.IGNORECASE)
+_RECIPE = re.compile(r"ingredient|recipe", re.IGNORECASE)
 
 
-def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: str) -> list[Box]:
-    """The outermost such boxes. They, and a discussion's comments, are taken off the noise."""
-    found = layout.hinted(Hint.PART)
-    ingredients = set(_ingredient_lists(layout))
-    comments = [box for box in layout.hinted(Hint.COMMENTS) if box.end > core.start]
-    posts = _other_posts(core, prose)
-    if (comments or posts) and _is_discussion(core, comments, prose, about, url):
-        for box in comments:
-            box.hint = hint_in_discussion(box.element)
-        replies = [box for box in comments if box.hint is Hint.PART]
-        prose.noise.difference_update(replies)
-        found += replies + posts
-    around, parts = set(core.lineage()), set[Box]()
-    for box in sorted([*found, *ingredients], key=lambda box: (box.start, -box.end)):
-        way_in = list(takewhile(lambda outer: outer not in around, box.lineage()))
-        if box in ingredients:  # which may be set as a sidebar
-            prose.noise.difference_update(way_in)
-        is_text = box.size and (box in ingredients or not box.is_links)
-        if is_text and way_in and parts.isdisjoint(way_in) and prose.noise.isdisjoint(way_in):
-            parts.add(box)
-    return list(parts)
+class Parts(NamedTuple):
+    posts: list[Box]  # whose text is kept, without the names and votes around it
+    lists: list[Box]  # which are kept whole
 
 
-def with_parts(kept: list[Line], lines: list[Line], parts: list[Box], layout: Layout) -> list[Line]:
-    """The trimmed lines with the text of the parts, but without their names, votes and links."""
-    inside = layout.lines_in(parts).intersection(lines)
+def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: str) -> Parts:
+    """Those that were taken for noise, as comments and sidebars are, are taken off it."""
+    named = layout.hinted(Hint.PART)
+    lists = [box for box in named if _RECIPE.search(str(box.element.values()))]
+    posts = [box for box in named if not _RECIPE.search(str(box.element.values()))]
+    for heading in (box for box in layout.boxes if box.tag in HEADINGS and 0 < box.size < 50):
+        if _INGREDIENTS.fullmatch(text := layout.text_in(heading)):
+            section = list(
+                takewhile(lambda box: not _is_headed(box, layout), _after(heading, prose))
+            )
+            lists += (
+                [heading, *section] if sum(box.size for box in section) <= MAX_INGREDIENTS else []
+            )
+        elif _ANSWERS.fullmatch(text):
+            posts += _after(heading, prose)
+    posts += find_replies(core, layout, prose, about, url, has_answers=bool(posts))
+
+    around = set(core.lineage())
+
+    def way_in(box: Box) -> Iterator[Box]:
+        return takewhile(lambda outer: outer not in around, box.lineage())
+
+    lists = [box for box in lists if box.size and box not in around and not _is_menu(box)]
+    for box in lists:
+        prose.noise.difference_update(way_in(box))
+    posts = [box for box in posts if box.size and box not in around and not box.is_links]
+    return Parts([box for box in posts if prose.noise.isdisjoint(way_in(box))], lists)
+
+
+def with_parts(kept: list[Line], lines: list[Line], parts: Parts, layout: Layout) -> list[Line]:
+    """`kept` is what trimming left of `lines`."""
+    inside = layout.lines_in(parts.posts)
     texts = set(filter(_is_text, inside))
     # A short reply is marked up as the long ones are.
     styles = {(line.box.tag, line.box.names) for line in texts if line.box.names}
@@ -56,45 +67,27 @@ def with_parts(kept: list[Line], lines: list[Line], parts: list[Box], layout: La
         for line in inside - texts
         if line.box.tag not in HEADINGS | CELLS and (line.box.tag, line.box.names) not in styles
     }
-    # Without prose, the parts are lists such as ingredients, whatever their tags.
-    wanted = {*kept, *texts} - labels if texts else {*kept, *inside}
+    wanted = {*kept, *texts} - labels | layout.lines_in(parts.lists)
     return [line for line in lines if line in wanted]
 
 
+def _after(heading: Box, prose: Prose) -> list[Box]:
+    """The boxes that follow a heading, or its wrapper, in the same box."""
+    *_, top = takewhile(lambda box: box.end == heading.end, heading.lineage())
+    following = (box for box in prose.children[top.parent] if box.start >= top.end)
+    return list(following)
+
+
+def _is_headed(box: Box, layout: Layout) -> bool:
+    return layout.lines[box.start].box.tag in ("h1", "h2", "h3")
+
+
+def _is_menu(box: Box) -> bool:
+    """A shop or a site of recipes has "Ingredients" among its pages too."""
+    is_linked = box.is_links and not re.search(r"\d", text_of(box.element))
+    return is_linked or any(outer.tag in ("footer", "form", "nav") for outer in box.lineage())
+
+
 def _is_text(line: Line) -> bool:
-    if line.box.tag == "li" or _INGREDIENTS.fullmatch(line.text):
-        return True
     is_prose = line.prose >= FULL_LINE or line.text.endswith(SENTENCE_ENDS) or line.after_break
-    return not line.is_link and (is_prose or line.box.tag in ("math", "p", "pre"))
-
-
-def _is_discussion(core: Box, comments: list[Box], prose: Prose, about: Metadata, url: str) -> bool:
-    """It says so, or it is a short post that nothing calls an article, with as much in reply."""
-    if _THREAD_ADDRESS.search(url) or about.is_discussion():
-        return True
-    if prose.inner[core] > MAX_OPENING_POST or about.is_article():
-        return False
-    if any(box.hint is Hint.ARTICLE and box.tag != "main" for box in core.lineage()):
-        return False
-    replies = {box.start: box.size - box.linked for box in reversed(comments)}
-    return len(replies) > 1 and 2 * sum(replies.values()) > prose.inner[core]
-
-
-def _other_posts(core: Box, prose: Prose) -> list[Box]:
-    """One long post may outweigh all the others, which are named as it is."""
-    return [
-        other
-        for box in core.lineage()
-        if _POST.search(box.names) or box.hint is Hint.PART
-        for other in prose.children[box.parent]
-        if other is not box and _POST.search(other.names) and other.tag == box.tag
-    ]
-
-
-def _ingredient_lists(layout: Layout) -> Iterator[Box]:
-    """A list under such a heading, with the heading."""
-    for heading, item in pairwise(layout.lines):
-        if heading.box.tag in HEADINGS and _INGREDIENTS.fullmatch(heading.text):
-            items = next((box for box in item.box.lineage() if box.tag in ("ol", "ul")), None)
-            if items and items.start == item.at and items.size <= MAX_INGREDIENTS:
-                yield from (heading.box, items)
+    return not line.is_link and (is_prose or line.box.tag in ("li", "math", "p", "pre"))

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from stair.extract.content.narrowing import narrow
 from stair.extract.content.noise import quiet_boxes, without
-from stair.extract.content.parts import find_parts, with_parts
+from stair.extract.content.parts import Parts, find_parts, with_parts
 from stair.extract.content.prose import Prose
 from stair.extract.content.trimming import trim
 from stair.extract.html.dom import Element
@@ -49,12 +49,13 @@ def find_content(
     prose = Prose(layout, headline)
     core = narrow(layout, prose)
     is_manual = any(3 * box.size > core.size for box in layout.hinted(Hint.SECTION))
-    parts = [] if is_manual else find_parts(core, layout, prose, about, url)
-    root = _around([core, *parts])
+    parts = Parts([], []) if is_manual else find_parts(core, layout, prose, about, url)
+    spread = [core, *parts.posts, *parts.lists]
+    root = _around(spread)
     boxes = quiet_boxes(root, layout, prose, is_manual)
     if root is not core:
-        start = min(box.start for box in (core, *parts, *filter(None, [headline])))
-        end = max(box.end for box in (core, *parts))
+        start = min(box.start for box in (*spread, *filter(None, [headline])))
+        end = max(box.end for box in spread)
         boxes = {box for box in boxes if box.end >= start and box.start < end}
     lines = [line for line in _untitled(layout, title) if line.box in boxes]
     size = _size(lines)
@@ -69,14 +70,16 @@ def find_content(
     teasers = layout.lines_in(prose.teasers).intersection(lines)
     is_listing = _size(teasers) >= HUB_SHARE * size
     kept = trim(lines, set() if is_listing else teasers, layout, url)
-    if parts:
+    if spread[1:]:
         return Content(root, boxes, with_parts(kept, lines, parts, layout))
     return Content(root, boxes, kept, is_listing)
 
 
 def _around(boxes: list[Box]) -> Box:
     """The innermost box that holds all of these."""
-    common = set.intersection(*(set(box.lineage()) for box in boxes))
+    common = set(boxes[0].lineage())
+    for box in boxes[1:]:
+        common.intersection_update(box.lineage())
     return next(box for box in boxes[0].lineage() if box in common)
 
 

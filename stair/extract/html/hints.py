@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import islice
 from operator import add
 
 from lxml import etree
@@ -69,7 +70,9 @@ BY_NAME = {
         disclaimer disclosure noprint printfooter hatnote nocontent gallery slideshow pullquote
         videoplayer
     """,
-    Hint.PART: "answer answers ingredient ingredients recipeinstructions recipedirections",
+    Hint.PART: """
+        answer answers ingredient ingredients recipeinstructions recipedirections recipemethod
+    """,
 }
 _HINTS = {word: hint for hint, words in BY_NAME.items() for word in words.split()}
 _WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
@@ -80,8 +83,7 @@ _DESCRIPTIVE = re.compile(r"^(tag|category|topic|is)-.*|^.*[\[:].*|\b(has|with|w
 _DOCBOOK_PART = re.compile(r"(ref)?sect\d|refentry|chapter|appendix|preface|part|glossary")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
-# What one of these hides is only folded away, until the reader asks for it.
-_FOLDED = re.compile(r"accordion|collaps|faq|answer|spoiler|tab.?(pane|content)", re.IGNORECASE)
+FOLDED = re.compile(r"accordion|collaps|faq|answer|spoiler|tab.?(pane|content)", re.IGNORECASE)
 _TELLING = frozenset({"hidden", "id", "itemprop", "role", "style"})
 _ITEMS = re.compile(r"comment|\w+Answer|recipeI\w+")
 _BESIDE_CAPTION = etree.XPath(
@@ -109,7 +111,7 @@ def hint_of(element: Element, tag: str, attributes: dict[str, str]) -> Hint:
 def _hint_of_attributes(element: Element, tag: str, attributes: dict[str, str], names: str) -> Hint:
     if attributes.get("role") in BY_ROLE:
         return BY_ROLE[attributes["role"]]
-    if ("hidden" in attributes or "style" in attributes) and _is_hidden(attributes, names):
+    if ("hidden" in attributes or "style" in attributes) and _is_hidden(element, attributes):
         return Hint.HIDDEN
     if item := attributes.get("itemprop"):
         if "articleBody" in item:
@@ -133,11 +135,22 @@ def hint_in_discussion(element: Element) -> Hint:
     return Hint.PART if hint in (Hint.NONE, Hint.ARTICLE) else hint
 
 
-def _is_hidden(attributes: dict[str, str], names: str) -> bool:
-    if attributes.get("hidden") == "until-found":
+def _is_hidden(element: Element, attributes: dict[str, str]) -> bool:
+    if "hidden" not in attributes and not _NOT_SHOWN.search(attributes["style"]):
         return False
-    is_hidden = "hidden" in attributes or _NOT_SHOWN.search(attributes["style"])
-    return bool(is_hidden) and not _FOLDED.search(names)
+    return element.tag not in ("dd", "div", "p", "section") or not _is_folded(element)
+
+
+def _is_folded(panel: Element) -> bool:
+    """Whether a hidden box is only waiting for the reader to ask for it."""
+    if panel.get("hidden") == "until-found" or panel.get("role") == "region":
+        return True
+    title = panel.getprevious()
+    tag = None if title is None else title.tag
+    if tag == "dt" or (title is not None and tag in HEADINGS and text_of(title)[-1:] in "?？"):
+        return True
+    around = (panel, *islice(panel.iterancestors(), 0 if title is None else 2))
+    return any(FOLDED.search(one.get("class", "")) for one in around)
 
 
 def _is_picture(figure: Element) -> bool:

@@ -27,6 +27,7 @@ UNREAD_TAGS = frozenset({
     "audio", "button", "canvas", "datalist", "iframe", "input", "label", "link", "meta", "noembed",
     "rp", "rtc", "script", "select", "style", "template", "textarea", "title", "video",
 })  # fmt: skip
+RAISED = frozenset({"sup", "super", "superscript"})  # classes
 PICTURE_TAGS = frozenset({"img", "object", "svg"})
 # The whole text of a heading's link to itself, or of a footnote's link back.
 SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↩︎", "↩️", "↑", "^", "\u200b"})
@@ -122,12 +123,17 @@ class _Walk:
         elif tag in MARKS:
             self._marked(element, tag, box, depth)
         elif tag == "span":
-            if not (children := len(element)):
-                self._pieces.append(element.text or "")
-            elif children < 3 or not _is_hover_card(element):
-                self._inside(element, box, depth)
+            self._span(element, attributes, box, depth)
         else:
             self._rare_inline(element, tag, attributes, box, depth)
+
+    def _span(self, element: Element, attributes: dict[str, str], box: Box, depth: int) -> None:
+        if attributes.get("class") in RAISED or "super" in attributes.get("style", ""):
+            self._marked(element, "sup", box, depth)
+        elif not (children := len(element)):
+            self._pieces.append(element.text or "")
+        elif children < 3 or not _is_hover_card(element):
+            self._inside(element, box, depth)
 
     def _rare_inline(
         self, element: Element, tag: str, attributes: dict[str, str], box: Box, depth: int
@@ -153,6 +159,8 @@ class _Walk:
         if "-" in tag:
             return True
         if hint is not Hint.CAPTION or (element.tail or "").strip():
+            return False
+        if (after := element.getnext()) is not None and after.tag in ("a", *MARKS):
             return False
         pictures = self.layout.pictures
         start = max(self._first_piece, pictures[-1].piece if pictures else 0)

@@ -22,7 +22,7 @@ def parse_as_shown(data: bytes) -> Tree:
     scripted.show_fallback_pictures(tree)
     if b"tablist" in data or b"tab-pane" in data or b"tabpanel" in data:
         panels.label_tabs(tree, panels.marked_tabs(tree))
-    panels.label_tabs(tree, panels.radio_tabs(tree))
+    panels.label_tabs(tree, panels.plain_tabs(tree))
     panels.unfold(tree, has_controls=b"aria-controls" in data)
     text.close_up_ruby(tree)
     text.read_checklists(tree)

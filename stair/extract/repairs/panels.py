@@ -6,11 +6,13 @@ from itertools import islice
 
 from stair.extract.fields import printable, tidy
 from stair.extract.html.dom import HEADINGS, Element, Tree, blank, text_of
+from stair.extract.html.hints import FOLDED
 
 MAX_PANELS = 500
 REACH = 3  # levels, from a control out to the box that stands beside its panel
 
 _TABS = "descendant::*/@*[.='tab' or .='pill'][name()='role' or contains(name(), 'toggle')]/.."
+_TAB_NAME = re.compile(r"(?<![a-z])tab(?:s|links?)?(?![a-z])")
 _PANEL_NAMES = ("aria-controls", "data-bs-target", "data-target", "href")
 _NO_LABEL = re.compile(r"(show|read|see|view|load) (more|less|all)|expand|collapse|toggle", re.I)
 
@@ -20,10 +22,18 @@ def marked_tabs(tree: Tree) -> list[Element]:
     return list(tree.root.xpath(_TABS))
 
 
-def radio_tabs(tree: Tree) -> list[Element]:
-    """Tabs without a script are the labels of hidden radio buttons."""
+def plain_tabs(tree: Tree) -> list[Element]:
+    """The labels of hidden radio buttons, and buttons that are only named as tabs."""
     radios = {one.get("id") for one in tree.all("input") if one.get("type") == "radio"} - {None}
-    return [label for label in tree.all("label") if label.get("for") in radios] if radios else []
+    labels = [label for label in tree.all("label") if label.get("for") in radios]
+    return labels + [
+        button
+        for button in tree.all("button")
+        if any(
+            _TAB_NAME.search(one.get("class", ""))
+            for one in (button, *islice(button.iterancestors(), 1))
+        )
+    ]
 
 
 def label_tabs(tree: Tree, all_tabs: list[Element]) -> None:
@@ -46,7 +56,11 @@ def label_tabs(tree: Tree, all_tabs: list[Element]) -> None:
 
 def unfold(tree: Tree, has_controls: bool) -> None:
     buttons = tree.all("button")
-    toggles = [one for one in buttons if one.get("aria-expanded") or "collapse" in one.values()]
+    toggles = [
+        button
+        for button in buttons
+        if button.get("aria-expanded") or any(map(FOLDED.search, button.values()))
+    ]
     if has_controls:
         toggles += tree.root.xpath("descendant::*/@aria-controls/parent::*[not(@role='tab')]")
     toggles = list(dict.fromkeys(toggles))[:MAX_PANELS]

@@ -84,6 +84,15 @@ class WordNet:
         senses, _ = self._senses_of(_ASIDE.split(name)[0])
         return [self._hypernyms(sense) for sense in senses]
 
+    def knows(self, noun: str) -> bool:
+        return bool(self._look_up(words_of(noun)))
+
+    def wholes(self, name: str) -> list[str]:
+        """What something is a part of, whichever thing of that name is meant."""
+        senses = map(self._sense, self._look_up(words_of(name)))
+        found = [{self._sense(whole).spelling for whole in sense.wholes} for sense in senses]
+        return sorted(set.intersection(*found)) if found else []
+
     def _hypernyms(self, offset: str) -> list[str]:
         kinds = self._sense(offset).kinds
         return [self._sense(kinds[0]).spelling, *self._hypernyms(kinds[0])] if kinds else []

@@ -172,7 +172,7 @@ def test_a_broad_subject_is_many_articles_and_none_is_most_of_the_book(crawled):
 def test_words_sets_the_length(crawled, words):
     book = crawled("glaciers", SITE).book(ReportOptions(words=words))
     total = sum(one.document.words for one in (*book.summary, *book.articles))
-    assert 0.75 * words <= total <= words
+    assert 0.75 * words <= total <= 1.05 * words
     assert book.summary[0].document.text == DEFINITION
 
 

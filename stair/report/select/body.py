@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, groupby
+from itertools import dropwhile
 
 from stair.model import Block, Page, Passage, passages
+from stair.model.document import SHORTEST_PROSE
+from stair.model.passage import stands_alone
+from stair.model.sentences import count_words
 
 _BACK_MATTER = re.compile(
     r"[\W\d]*((foot|end)?notes|references?|citations|sources|bibliography|see also|further reading"
@@ -14,7 +17,8 @@ _BACK_MATTER = re.compile(
     re.IGNORECASE,
 )
 MOSTLY_LINKS = 0.7
-LONGEST, RUN = 3_000, 700  # characters
+LONGEST = 3_000  # characters
+RUN = 100  # words
 
 
 def body_of(page: Page) -> list[Passage]:
@@ -33,12 +37,22 @@ def _parts(passage: Passage) -> Iterator[Passage]:
         middle = places.start + max(1, len(places) // 2)
         for half in (range(places.start, middle), range(middle, places.stop)):
             yield from _parts(Passage(page, half))
-    elif blocks[0].kind in ("paragraph", "item"):
-        for _, run in groupby(blocks[0].sentences, lambda span: span[0] // RUN):
-            spans = list(run)
-            yield Passage(page, places, (spans[0][0], spans[-1][1]))
     else:
-        yield passage
+        yield from sentence_runs(passage, RUN)
+
+
+def sentence_runs(passage: Passage, words: int) -> list[Passage]:
+    """A paragraph in parts of at least so many words, each of which can be read alone."""
+    block, *others = passage.blocks
+    if others or passage.sentences or block.kind not in ("paragraph", "item"):
+        return [passage]
+    runs: list[tuple[int, int]] = []
+    for start, end in block.sentences:
+        length = count_words(block.text[slice(*runs[-1])]) if runs else 0
+        goes_on = length < words or (length < RUN * 3 and not stands_alone(block.text[start:end]))
+        is_scrap = len(block.text) - start < SHORTEST_PROSE
+        runs.append((runs.pop()[0] if runs and (goes_on or is_scrap) else start, end))
+    return [passage._replace(sentences=run) for run in runs]
 
 
 def _is_apparatus(passage: Passage) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from stair.report.select.rated import Rated
 
 OWN = 0.3  # of a pair's weight, the part that comes from the passage itself
-TYPICAL = 100  # the weight of a pair whose two words are all but only in relevant passages
+TYPICAL = 300  # the weight of a pair whose two words are all but only in relevant passages
 OVERHEAD = 10  # words, so that no scrap wins by being short
 
 

@@ -28,3 +28,8 @@ class Rated:
 
 def words_in(passages: Iterable[Rated]) -> int:
     return sum(one.words for one in passages)
+
+
+def says_something(passage: Passage) -> bool:
+    """Whether it is worth printing by itself, as a label or a stray item is not."""
+    return any(block.is_prose or block.kind in ("code", "table") for block in passage.blocks)

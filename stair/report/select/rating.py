@@ -27,8 +27,8 @@ LEANING = 0.6  # what is left of a passage that goes on from one that is not rel
 LEAD, OPENING, LATER = 1.0, 0.8, 0.6
 # Bearing is likeness and BM25, with so much of the page's rank, its mean likeness, and for being
 # near the top of the page.
-RANK, PAGE, EARLY = 1.0, 0.5, 0.3
-SOMEWHAT_LIKE = 0.3
+RANK, PAGE, EARLY = 2.0, 0.3, 0.5
+SOMEWHAT_LIKE = 0.2
 
 
 class Ratings(NamedTuple):

@@ -11,7 +11,7 @@ from stair.model.passage import stands_alone
 from stair.model.sentences import count_words
 from stair.relevance.passages import answering
 from stair.report.select.coverage import Coverage, best_first
-from stair.report.select.rated import RELEVANT, Rated, words_in
+from stair.report.select.rated import RELEVANT, Rated, says_something, words_in
 from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
@@ -24,7 +24,7 @@ LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
 # An answer is worth half so far down the scorer's order, and goes below this share of the best.
 PATIENCE, ALSO = 4, 0.35
-OFFERS, SHARPNESS = 60, 6
+OFFERS, SHARPNESS = 60, 5
 
 # It goes on from something, or its first sentence sends the reader to something.
 _POINTS_AWAY = re.compile(
@@ -60,7 +60,7 @@ def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
     worths = {
         passage: one.relevance * one.likeness * PATIENCE / (PATIENCE + rank)
         for rank, passage in enumerate(answering(scope.asked, ranked, 2 * ANSWER_WORDS))
-        if (one := rated.get((passage.page.url, passage.places.start))) and _says_something(passage)
+        if (one := rated.get((passage.page.url, passage.places.start))) and says_something(passage)
     }
     least = ALSO * max(worths.values(), default=0)
     for passage in sorted(worths, key=worths.__getitem__, reverse=True):
@@ -149,10 +149,6 @@ def _is_quotable(rated: Rated) -> bool:
     is_paragraph = block.kind == "paragraph" and block.is_prose and not block.within
     is_whole = stands_alone(block.text) and not _POINTS_AWAY.match(block.text)
     return rated.bearing > 0 and is_paragraph and is_whole
-
-
-def _says_something(passage: Passage) -> bool:
-    return any(block.is_prose or block.kind in ("code", "table") for block in passage.blocks)
 
 
 def _opening(passage: Passage, words: int) -> Passage | None:

@@ -94,7 +94,7 @@ def measure(data: Path) -> Iterable[Figure]:
         value = mean(with_stair(collection, *options, **how) for collection in collections)
         return Figure(f"Free queries, nDCG@10{name}", value, floor=floor, peer=f"bm25s {peer:.3f}")
 
-    yield figure("", 0.52)
+    yield figure("", 0.538)
     yield figure(", tags left out", round(peer, 3), tags=False)
     yield figure(", STAIR's formula", None, "--scoring", "tfidf", "-k", "0.5")
     yield figure(", with the model", 0.58, model=True)

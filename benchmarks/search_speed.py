@@ -5,6 +5,7 @@ word matches. Both engines give ten hits with snippets; FTS5 has the Porter stem
 BM25. A whole `stair query` is timed by turns with `python -c "import typer, tantivy, sqlite3"`.
 """
 
+import compileall
 import random
 import sqlite3
 import subprocess
@@ -72,6 +73,8 @@ def measure(data: Path) -> Iterable[Figure]:
             "Ten hits in 100,000 pages, speed against FTS5", theirs / ours, "×", 5, 10, peer
         )
 
+        # An installed package has its bytecode, whatever PYTHONDONTWRITEBYTECODE says.
+        compileall.compile_dir(Path(stair.__file__).parent, quiet=1)
         bare = [sys.executable, "-c", "import typer, tantivy, sqlite3"]
         times = [
             (corpus.timed("query", text, "--index", index)[0], seconds(subprocess.run, bare))
@@ -83,7 +86,7 @@ def measure(data: Path) -> Iterable[Figure]:
             "A whole `stair query`, time against bare imports",
             ours / theirs,
             "×",
-            2,
+            1.5,
             1.2,
             peer,
             True,

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from string import ascii_lowercase
 
 from stair.search.compounds import compound_parts, longer_words, other_spellings
 from stair.search.queries import top_scores
@@ -22,6 +21,7 @@ STEMS_READ = 6
 PAGES_READ = 3  # for each stem
 # What a slip costs, against the logarithm of the number of pages that have the word.
 USUAL_SLIP, OTHER_SLIP, FIRST_LETTER = 4, 7, 3
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 _ALIKE = ("aeiouy", "cstz", "ckq", "dt", "gj", "mn")
 
 # Not a part of an address, a name or a filter, nor excluded or only begun.
@@ -88,7 +88,7 @@ def _near_stems(typed: str, words: Analyser, index: Index) -> dict[str, float]:
         for term in alike
         if abs(len(term) - len(stem)) <= 2 and len(set(term) ^ set(stem)) <= 2
     }
-    letters = set(ascii_lowercase if typed.isascii() else "".join([typed, *alike]))
+    letters = set(_ALPHABET if typed.isascii() else "".join([typed, *alike]))
     for word in set(_slips(typed, letters)):
         if is_known(term := words.term(word), index=index):
             costs[term] = min(costs.get(term, math.inf), _cost(typed, word))

@@ -23,33 +23,30 @@ def find_replies(
 ) -> list[Box]:
     """The posts besides the one with the most prose, if the page is a discussion."""
     comments = [box for box in layout.hinted(Hint.COMMENTS) if box.end > core.start]
-    is_named = any(_THREAD_NAME.search(box.names) for box in core.lineage())
-    if (
-        _THREAD_ADDRESS.search(url)
-        or about.is_discussion()
-        or (is_named and not about.is_article())
-    ):
+    if _says_so(core, about, url):
         found = _as_replies(comments, prose) + _alike(core, prose)
         return found if found or has_answers else _following(core, prose)
-    if (
-        comments
-        and not about.is_article()
-        and _looks_like_one(core, comments, prose, about, has_answers)
-    ):
-        return _as_replies(comments, prose)
+    if comments and _is_opening_post(core, prose, about):
+        sizes = {box.start: box.size - box.linked for box in reversed(comments)}
+        if has_answers or (len(sizes) > 1 and 2 * sum(sizes.values()) > prose.inner[core]):
+            return _as_replies(comments, prose)
     return []
 
 
-def _looks_like_one(
-    core: Box, comments: list[Box], prose: Prose, about: Metadata, has_answers: bool
-) -> bool:
-    """A short post with as much again in reply, or a question that has answers."""
-    is_article = any(box.hint is Hint.ARTICLE and box.tag != "main" for box in core.lineage())
-    asks = any("?" in title or title.startswith("Ask") for title in about.titles)
-    if (is_article and not asks) or prose.inner[core] > MAX_OPENING_POST:
+def _says_so(core: Box, about: Metadata, url: str) -> bool:
+    is_named = any(_THREAD_NAME.search(box.names) for box in core.lineage())
+    if is_named and not about.is_article():
+        return True
+    return bool(_THREAD_ADDRESS.search(url)) or about.is_discussion()
+
+
+def _is_opening_post(core: Box, prose: Prose, about: Metadata) -> bool:
+    """It is short, and either asks something or is not marked up as an article."""
+    if about.is_article() or prose.inner[core] > MAX_OPENING_POST:
         return False
-    replies = {box.start: box.size - box.linked for box in reversed(comments)}
-    return has_answers or (len(replies) > 1 and 2 * sum(replies.values()) > prose.inner[core])
+    if any("?" in title or title.startswith("Ask") for title in about.titles):
+        return True
+    return not any(box.hint is Hint.ARTICLE and box.tag != "main" for box in core.lineage())
 
 
 def _as_replies(comments: list[Box], prose: Prose) -> list[Box]:

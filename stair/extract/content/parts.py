@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from stair.extract.content.discussions import find_replies
 from stair.extract.content.prose import FULL_LINE, Prose
-from stair.extract.content.trimming import SENTENCE_ENDS
+from stair.extract.content.trimming import MAX_LABEL, SENTENCE_ENDS
 from stair.extract.html.dom import CELLS, HEADINGS, text_of
 from stair.extract.html.hints import Hint
 from stair.extract.html.layout import Box, Layout, Line
 from stair.extract.metadata.declared import Metadata
 
 MAX_INGREDIENTS = 3_000  # characters
+MAX_SECTIONS = 10
 
 _INGREDIENTS = re.compile(
     r"(ingr[eé]di[eë]nt\w{,2}|zutaten|材料|(what )?you(.ll| will)? need)( ?[:(（].*| for .*)?", re.I
@@ -32,16 +33,13 @@ def find_parts(core: Box, layout: Layout, prose: Prose, about: Metadata, url: st
     named = layout.hinted(Hint.PART)
     lists = [box for box in named if _RECIPE.search(str(box.element.values()))]
     posts = [box for box in named if not _RECIPE.search(str(box.element.values()))]
-    for heading in (box for box in layout.boxes if box.tag in HEADINGS and 0 < box.size < 50):
-        if _INGREDIENTS.fullmatch(text := layout.text_in(heading)):
-            section = list(
-                takewhile(lambda box: not _is_headed(box, layout), _after(heading, prose))
-            )
-            lists += (
-                [heading, *section] if sum(box.size for box in section) <= MAX_INGREDIENTS else []
-            )
-        elif _ANSWERS.fullmatch(text):
-            posts += _after(heading, prose)
+    headings = [box for box in layout.boxes if box.tag in HEADINGS and 0 < box.size <= MAX_LABEL]
+    for heading in _saying(_INGREDIENTS, headings, layout):
+        section = [*takewhile(lambda box: not _is_headed(box, layout), _after(heading, prose))]
+        if sum(box.size for box in section) <= MAX_INGREDIENTS:
+            lists += heading, *section
+    for heading in _saying(_ANSWERS, headings, layout):
+        posts += _after(heading, prose)
     posts += find_replies(core, layout, prose, about, url, has_answers=bool(posts))
 
     around = set(core.lineage())
@@ -71,11 +69,14 @@ def with_parts(kept: list[Line], lines: list[Line], parts: Parts, layout: Layout
     return [line for line in lines if line in wanted]
 
 
+def _saying(words: re.Pattern[str], headings: list[Box], layout: Layout) -> list[Box]:
+    return [box for box in headings if words.fullmatch(layout.text_in(box))][:MAX_SECTIONS]
+
+
 def _after(heading: Box, prose: Prose) -> list[Box]:
     """The boxes that follow a heading, or its wrapper, in the same box."""
     *_, top = takewhile(lambda box: box.end == heading.end, heading.lineage())
-    following = (box for box in prose.children[top.parent] if box.start >= top.end)
-    return list(following)
+    return [box for box in prose.children[top.parent] if box.start >= top.end]
 
 
 def _is_headed(box: Box, layout: Layout) -> bool:

@@ -26,14 +26,7 @@ def plain_tabs(tree: Tree) -> list[Element]:
     """The labels of hidden radio buttons, and buttons that are only named as tabs."""
     radios = {one.get("id") for one in tree.all("input") if one.get("type") == "radio"} - {None}
     labels = [label for label in tree.all("label") if label.get("for") in radios]
-    return labels + [
-        button
-        for button in tree.all("button")
-        if any(
-            _TAB_NAME.search(one.get("class", ""))
-            for one in (button, *islice(button.iterancestors(), 1))
-        )
-    ]
+    return labels + list(filter(_is_named_as_tab, tree.all("button")))
 
 
 def label_tabs(tree: Tree, all_tabs: list[Element]) -> None:
@@ -81,6 +74,11 @@ def unfold(tree: Tree, has_controls: bool) -> None:
     for heading, button in titles.items():
         if heading is not None and text_of(heading) == text_of(button):
             button.tag = "span"
+
+
+def _is_named_as_tab(button: Element) -> bool:
+    around = (button, *islice(button.iterancestors(), 1))
+    return any(_TAB_NAME.search(element.get("class", "")) for element in around)
 
 
 def _named_panel(control: Element, elements: dict[str, Element]) -> Element | None:

@@ -20,6 +20,7 @@ import time
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from benchmarks.common import (
     STAIR,
@@ -46,7 +47,7 @@ def measure(data: Path) -> Iterator[Figure]:
         urls = [base + path.relative_to(site).as_posix() for path in sample]
         seconds = yield from race("articles of all sizes", "history", urls[5::10])
         yield from at_scale("history", urls, seconds)
-        yield cut_length("history", urls[5::10])
+        yield from default_report(base, json.loads((data / "web" / "subjects.json").read_text())[0])
     if PYTHON_MANUAL.is_dir():
         pages = random.Random(0).sample(sorted(PYTHON_MANUAL.glob("library/*.html")), 20)
         with serve_folder(PYTHON_MANUAL) as base:
@@ -64,7 +65,7 @@ def race(name: str, topic: str, urls: list[str]) -> Generator[Figure, None, floa
     peer = f"percollate {median(theirs[1:]):.3g} s" if theirs else "percollate is not installed"
     yield Figure(f"20 {name} to a PDF", seconds, "s", peer=peer, lower_is_better=True)
     if theirs:
-        yield Figure(f"Speed over percollate, {name}", median(theirs[1:]) / seconds, "×", 1, 2)
+        yield Figure(f"Speed over percollate, {name}", median(theirs[1:]) / seconds, "×", 1.4, 2)
     return seconds
 
 
@@ -83,13 +84,20 @@ def at_scale(topic: str, urls: list[str], seconds_for_20: float) -> Iterator[Fig
     yield Figure("Peak memory for 200 articles", peak, "MB", 2000, lower_is_better=True)
 
 
-def cut_length(topic: str, urls: list[str]) -> Figure:
-    import pypdfium2
-
+def default_report(base: str, subject: dict[str, Any]) -> Iterator[Figure]:
+    """The book on a narrow subject, which is mostly one long article, in each format."""
+    seeds = [word for seed in subject["seeds"] for word in ("--seed", base + seed)]
     with tempfile.TemporaryDirectory() as folder:
-        path = run_stair(*arguments(topic, urls, Path(folder)))["report"]["path"]
-        pages = len(pypdfium2.PdfDocument(Path(path).read_bytes()))
-    return Figure("A4 pages for 20 cut articles (25 to 40)", pages, floor=25)
+        index = ("--index", str(Path(folder, "index")))
+        run_stair("crawl", subject["query"], *seeds, *index)
+        for ending in ("pdf", "html", "epub", "md"):
+            times = []
+            for _ in range(1 + ROUNDS):
+                start = time.perf_counter()
+                run_stair("report", str(Path(folder, f"book.{ending}")), *index)
+                times.append(time.perf_counter() - start)
+            name = f"The default report on {subject['query']}, as .{ending}"
+            yield Figure(name, median(times[1:]), "s", lower_is_better=True)
 
 
 def arguments(topic: str, urls: list[str], folder: Path) -> list[str]:

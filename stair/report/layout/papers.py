@@ -26,8 +26,8 @@ class Sheet(NamedTuple):
 
 
 SHEETS: dict[Paper, Sheet] = {
-    "a4": Sheet(210, 297, 24, 32, 23, 35, 10.6, 7.2),
-    "letter": Sheet(215.9, 279.4, 23, 35, 22, 38, 10.6, 7.2),
+    "a4": Sheet(210, 297, 24, 32, 23, 35, 10.3, 7.2),
+    "letter": Sheet(215.9, 279.4, 23, 35, 22, 38, 10.3, 7.2),
     "a5": Sheet(148, 210, 20, 17, 20, 19, 9.7, 6.6),
     "phone": Sheet(90, 160, 11, 6, 10, 6, 10, 5.3),  # a screen needs no margins for thumbs
 }

@@ -24,6 +24,12 @@ def render(name: str, **values: object) -> str:
     return _environment().get_template(name).render(values)
 
 
+def preload() -> None:
+    """Compile the templates now, while there is time to spare."""
+    for name in _environment().list_templates(["html", "css"]):
+        _environment().get_template(name)
+
+
 def render_book(book: Edition, medium: str) -> str:
     """The whole book through the user's template, if there is one."""
     values = {"book": book, "medium": medium, "style": style(book.options, medium)}

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from stair.model import Block, Document, Span
 from stair.report.layout.articles import ArticleWriter
-from stair.report.markup import Attributes, element
+from stair.report.markup import Attributes, element, with_class
 
 # A word that might not fit a line. Letting any word break would slow the setting of every line.
 LONG_WORD = re.compile(r"[^\s\u2e80-\ud7ff]{24}")
 LOOSE = re.compile(r"\s\s|\t|^\s")  # white space that has to be collapsed
 SPARE_LINE_END = re.compile(r"(?<=<br/>)\n|\n(?=</?(?:t[dhr]|li|d[dt]|[uo]l)\b)")
 LINKED_CODE = re.compile(r'<a (href="[^"]*")(?: class="(jump)")?><code>([^<]*)</code></a>')
+BULLET = "•\u2007"
 MAX_LEAD = 160  # characters of a line that stays with what its colon announces
 # What a term keeps, since it has a type of its own.
 CONTENT_MARKS = ("formula", "image", "sub", "sup", "ruby", "cut")
@@ -32,6 +33,17 @@ class PdfWriter(ArticleWriter):
         }
         names = " ".join(name for name, applies in classes.items() if applies)
         return {"class": names} if names else {}
+
+    def inline(self, block: Block) -> str:
+        """A bullet is written as text, since a list's own marker is a box to be placed."""
+        has_bullet = block.kind == "item" and block.within[-1:] != ("numbers",)
+        return BULLET * has_bullet + super().inline(block)
+
+    def table(self, block: Block, attributes: Attributes, columns: str = "") -> str:
+        """One column needs no grid."""
+        if block.label or any(len(row) > 1 for row in block.rows):
+            return super().table(block, attributes)
+        return element("p", self.inline(block), with_class(attributes, "box"))
 
     def code(self, markup: str, attributes: Attributes) -> str:
         return element("pre", markup, attributes)

@@ -12,7 +12,7 @@ from stair.files import check_replaceable, read_text
 from stair.options import ReportOptions
 from stair.processes import Pool
 from stair.report.layout.compose import Job
-from stair.report.layout.templating import load_template
+from stair.report.layout.templating import load_template, preload
 from stair.report.pdf import typeset
 from stair.report.pdf.checks import require_pango
 from stair.report.write import epub, html, markdown, pdf
@@ -79,6 +79,7 @@ def ready_to_write(
             if meanwhile:
                 loading = pool.submit(typeset.load)
                 meanwhile()
+                preload()
                 require_pango(loading)
             pool.warm(typeset.warm_up)
         yield pool

@@ -73,7 +73,8 @@ def test_each_named_site_is_searched_through_its_index_and_one_with_nothing_is_n
     rich = serve({"*": endless(TOPIC, "Life in tide pools")})
     entries = [(f"/ch/{name(n)}#a", "payroll") for n in range(100)]
     entries += [("/ch/kq#a", "ledger"), ("/ch/kq#b", "pools"), ("/ch/kq#c", "tide_table")]
-    index = article("Index", "The terms of this manual, in order.", links=entries)
+    listed = "".join(f'<li><a href="{url}">{term}</a></li>' for url, term in entries)
+    index = article("Index", f"The terms of this manual, in order.<ul>{listed}</ul>")
     indexed, barren = manual(serve, [("/terms", "Index")], {"/terms": index}), manual(serve, [], {})
     heard = []
     result = crawl(rich.url(), indexed.url(), barren.url(), pages=60, listener=heard.append)
@@ -86,14 +87,13 @@ def test_a_seeds_site_is_searched_through_its_sitemap(serve, announced):
     listed = "".join(f"<url><loc>/{path}</loc></url>" for path in ("about", "x/tide-pools"))
     routes = {"/sitemap.xml": Reply(f"<urlset>{listed}</urlset>"), "/x/tide-pools": page("x")}
     routes |= {"/robots.txt": Reply("Sitemap: /sitemap.xml")} if announced else {}
-    assert "/x/tide-pools" in kept(crawl(manual(serve, [], routes).url()))
+    rich = serve({"*": endless(TOPIC, "Life in tide pools")})
+    assert "/x/tide-pools" in kept(crawl(rich.url(), manual(serve, [], routes).url(), pages=80))
 
 
 def feed(*paths):
     items = "".join(f"<item><title>A note</title><link>{path}</link></item>" for path in paths)
-    xml = (
-        f'<?xml version="1.0"?><rss version="2.0"><channel><title>N</title>{items}</channel></rss>'
-    )
+    xml = f'<rss version="2.0"><channel><title>Notes</title>{items}</channel></rss>'
     return Reply(xml, content_type="application/rss+xml")
 
 
@@ -171,12 +171,11 @@ def test_another_version_is_fetched_if_it_was_asked_for_or_the_current_one_is_go
 
 
 def test_numbered_lessons_are_not_versions(serve):
-    routes = {f"/lessons/1.{n}/": about(TOPIC, f"Tide pools, lesson {n}") for n in range(3)}
+    texts = ["Limpets graze on algae at night.", "Crabs hide under weed.", "Kelp needs cold water."]
+    routes = {f"/lessons/1.{n}/": article("Tide pools", text) for n, text in enumerate(texts)}
     server = serve(routes | {"/": about(TOPIC, "Course", *((url, "Lesson") for url in routes))})
     crawl(server.url())
-    assert {hit.page.url for hit in Library(INDEX).query("pools").hits} >= set(
-        map(server.url, routes)
-    )
+    assert Library(INDEX).query("pools").total == 4
 
 
 def test_stored_versions_are_one_hit_and_it_is_the_current_one(serve):

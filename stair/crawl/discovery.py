@@ -17,6 +17,7 @@ from stair.sources.seeding import Seeder
 
 PATIENCE = 1.0  # the frontier waits this long for an answer that may add to it
 MAX_SITEMAP_HOSTS = 10
+LOOK_EVERY = 10  # requests, for a named site whose sitemap is its last chance
 
 ASK_AGAIN_AT = 0.25  # of the budget, and also when the links run out or stop paying
 MAX_ASKED_AGAIN = 2
@@ -40,6 +41,7 @@ class Discovery:
         self._tasks: list[_Task] = []
         self._mapped: set[str] = set()  # the origins whose sitemaps have been asked for
         self._began = False
+        self._looked_at = 0
         self._asked_again = 0
         self._pages_when_asked = 0
 
@@ -63,12 +65,15 @@ class Discovery:
                 self._read_sitemaps(list(map(origin_of, self._state.seeds)))
             else:
                 self._read_sitemaps(self._state.strategy.sites_to_search(), only_announced=True)
+        if self._state.saved.spent >= self._looked_at + LOOK_EVERY:
+            self._looked_at = self._state.saved.spent
+            self._read_sitemaps(self._state.strategy.exhausted_sites())
         if len(self._state.pages) >= ASK_AGAIN_AT * self._options.pages and not self._asked_again:
             self._ask_again()
 
     def start_remaining(self) -> None:
         """The last resorts: the sitemap of a site that has given nothing, and another search."""
-        self._read_sitemaps(self._state.strategy.fruitless_sites())
+        self._read_sitemaps(self._state.strategy.exhausted_sites())
         self._ask_again()
 
     def _ask_again(self) -> None:

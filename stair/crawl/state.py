@@ -24,6 +24,7 @@ from stair.net.client import REDIRECT_LOOP, TOO_LARGE, TOO_MANY_REDIRECTS
 from stair.net.pacing import THROTTLED
 from stair.net.polite import PoliteClient
 from stair.net.urls import Logged
+from stair.relevance.topic_model import RELEVANT
 from stair.sources.seeding import Seeder
 from stair.store.copies import WorseCopyError
 from stair.store.crawl_state import SavedCrawl, Visited
@@ -171,8 +172,14 @@ class CrawlState:
             self._drop(download, DroppedError(OTHER_EDITION))
         else:
             self._keep(download, fetched, extracted)
+        self._follow_parts(download, extracted)
+
+    def _follow_parts(self, download: Download, extracted: Extracted) -> None:
+        """The rest of a page that is off the topic is no more urgent than any link."""
         if parts := self._scope.followed(map(Link, other_parts(extracted))):
-            self.strategy.add_parts(download.url, [link.url for link in parts], depth)
+            kept = self.pages.get(self.record.pages.find(download.url) or 0)
+            if not kept or kept.score >= RELEVANT or download.url in self.strategy.first:
+                self.strategy.add_parts(download.url, [one.url for one in parts], download.depth)
 
     def _follow_feed(self, download: Download, entries: Sequence[Link]) -> None:
         """The entries of a feed that the user gave are seeds, though not all need be fetched."""

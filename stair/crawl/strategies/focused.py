@@ -12,6 +12,7 @@ from stair.crawl.strategies.named_sites import NamedSites
 from stair.crawl.strategies.stopping import StopRule
 from stair.crawl.strategies.values import Ready, State, Target, Visit
 from stair.model import Link, Seed
+from stair.net.urls import origin_of
 from stair.options import CrawlOptions
 from stair.relevance.rows import Floats
 from stair.relevance.topic_model import TopicModel, with_tags
@@ -101,6 +102,8 @@ class Focused(Frontier):
         relevance = self._relevance([score])[0]
         self._sites.note(visit, relevance, self._model.subject(page.language))
         self._stop.note(relevance, reading.evidence.phrase > 0, visit.earlier)
+        if not self.first.keys().isdisjoint([page.url, *visit.aliases]):
+            self._stop.note_new_links()
         stuffing = 1 - reading.honesty
         self._follow(visit, number, DEEPER * min(visit.depth, DEEP) + STUFFED * stuffing)
         self._best = nlargest(BEST_PAGES, [*self._best, (score, page.text[:OPENING])])
@@ -114,11 +117,19 @@ class Focused(Frontier):
     def sites_to_search(self) -> list[str]:
         return self._sites.to_search()
 
+    def exhausted_sites(self) -> list[str]:
+        busy = set(map(origin_of, self.in_flight))
+        return [
+            host
+            for host in self._sites.without_finds()
+            if host not in busy and not (self.has_links(host) and self._owed(host))
+        ]
+
     def fruitless_sites(self) -> list[str]:
         return self._sites.fruitless()
 
     def claim(self, host: str, priority: float) -> float:
-        if owed := self._sites.owed(host, self.spent[host]):
+        if owed := self._owed(host):
             return CONTENTS + owed + priority / CONTENTS
         return priority * (LEAST_CLAIM + (1 - LEAST_CLAIM) / (1 + self.spent[host] / HOST_SHARE))
 
@@ -126,7 +137,10 @@ class Focused(Frontier):
     def _is_cold(self) -> bool:
         if not self._stop.is_met or not self.first.keys() <= self.closed:
             return False
-        return not self._sites.owed(best := self.best_host() or "", self.spent[best])
+        return not self._owed(self.best_host() or "")
+
+    def _owed(self, host: str) -> int:
+        return self._sites.owed(host, self.spent[host])
 
     def _follow(self, visit: Visit, parent: int, odds: float) -> None:
         wanted, language = {link.url for link in self.finish(visit)}, visit.page.language

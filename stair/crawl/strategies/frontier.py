@@ -148,9 +148,16 @@ class Frontier(ABC):
         """The origins that the user named without giving a page on the topic."""
         return []
 
-    def fruitless_sites(self) -> list[str]:
-        """Those of them that have been reached, and still have given none."""
+    def exhausted_sites(self) -> list[str]:
+        """Those of them whose links have had their try, and have led to none."""
         return []
+
+    def fruitless_sites(self) -> list[str]:
+        """Those that have been reached and have given none, not even their front page."""
+        return []
+
+    def has_links(self, host: str) -> bool:
+        return bool(self._urls[host].priorities)
 
     def finish(self, visit: Visit) -> list[Link]:
         """Close a page under all its addresses, and give those of its links that may be queued."""

@@ -31,7 +31,8 @@ _CONTENTS_ANCHOR = re.compile(rf"(?i)(?:\w+ )?(?:table of )?(?:{_CONTENTS})|(?:g
 class _Site:
     reached: bool = False
     seed_is_on_topic: bool = False
-    has_given: bool = False
+    front_is_on_topic: bool = False
+    has_given: bool = False  # a page beyond that
     spent_before: int = 0  # its try began
     contents: list[str] = field(default_factory=list)
 
@@ -61,7 +62,7 @@ class NamedSites:
         if self.is_contents(visit):
             return
         if is_seed and _FRONT_PAGE.search(url):
-            site.has_given |= relevance >= ON_TOPIC
+            site.front_is_on_topic |= relevance >= ON_TOPIC
         elif relevance >= ON_TOPIC:
             site.has_given = True
             site.seed_is_on_topic |= is_seed
@@ -109,8 +110,11 @@ class NamedSites:
     def to_search(self) -> list[str]:
         return [name for name, site in self._sites.items() if not site.seed_is_on_topic]
 
-    def fruitless(self) -> list[str]:
+    def without_finds(self) -> list[str]:
         return [name for name, site in self._sites.items() if site.reached and not site.has_given]
+
+    def fruitless(self) -> list[str]:
+        return [name for name in self.without_finds() if not self._sites[name].front_is_on_topic]
 
     @property
     def _fair_pages(self) -> int:

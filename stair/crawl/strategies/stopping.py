@@ -44,5 +44,5 @@ class StopRule:
         self._since_gain = 0 if gain else self._since_gain + 1
 
     def note_new_links(self) -> None:
-        """Those from a source or a sitemap have not had their chance."""
+        """Those from a seed, a source or a sitemap have not had their chance."""
         self._since_gain = 0

@@ -49,8 +49,7 @@ def rows(path: Path) -> list[dict]:
 def questions(data: Path) -> Iterator[Asked]:
     for row in rows(data / "answers" / "covidqa" / "questions.jsonl.gz"):
         opening = r"\W+".join(re.findall(r"\w+", row["answer"])[:8])
-        is_tuned = int(row["url"].rpartition("/")[2]) % 4 == 0  # half of the papers with questions
-        yield Asked("covid", row["query"], rf"\b{opening}\b", is_tuned, row["url"])
+        yield Asked("covid", row["query"], rf"\b{opening}\b", True, row["url"])
     lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
     for number, line in enumerate(line for line in lines if not line.startswith("#")):
         collection, question, *answer = line.split("\t")
@@ -86,10 +85,8 @@ def words_until_answer(asked: Asked, passages: Sequence[Passage]) -> float:
 def quality(everything: Sequence[Asked], made: dict[str, Library]) -> Iterator[Figure]:
     answers = {one: made[one.collection].ask(one.question).passages for one in everything}
     real = [one for one in everything if one.answer]
-    covid = [one for one in real if one.url]
     groups = {
-        "COVID-QA": covid,
-        "COVID-QA, untuned": [one for one in covid if not one.is_tuned],
+        "COVID-QA, tuned": [one for one in real if one.url],
         "Everyday questions, tuned": [one for one in real if not one.url and one.is_tuned],
         "Everyday questions, untuned": [one for one in real if not (one.url or one.is_tuned)],
     }

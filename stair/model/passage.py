@@ -16,10 +16,10 @@ GAP = 2  # characters between two sentences
 _DEPENDENT = re.compile(
     r"(?:Its?(?! (?:is|was|has been) (?:\w+ ){1,2}(?:to|that)\b)|They|Their|Them|He|His|She|Her"
     r"|This(?! (?:module|function|method|class|page|section|chapter|article|study|paper)\b)|These"
-    r"|That|Those|Such|Both|Another|Others|The (?:latter|former|other|same)|However|But|And|Or|Yet|So"
-    r"|Also|Thus|Hence|Therefore|Then|Instead|Otherwise|Moreover|Furthermore|Nevertheless|Similarly"
-    r"|Likewise|Conversely|Consequently|Additionally|Alternatively|Meanwhile|Finally"
-    r"|For (?:example|instance|this)|In (?:addition|contrast|this|that|these|other words)"
+    r"|That|Those|Such|Both|Another|Others|The (?:latter|former|other|same)|However|But|And|Or"
+    r"|Yet|So|Also|Thus|Hence|Therefore|Then|Instead|Otherwise|Moreover|Furthermore"
+    r"|Nevertheless|Similarly|Likewise|Conversely|Consequently|Additionally|Alternatively"
+    r"|Meanwhile|Finally|For (?:example|instance|this)|In (?:addition|contrast|this|that|these|other words)"
     r"|As a result|On the other hand)\b(?!-)"
     r"|(?:[\w’']+ ){1,3}(?:this|these)\b(?! (?:module|function|method|page|section|chapter|study))"
 )

@@ -82,7 +82,7 @@ def is_question(text: str) -> bool:
 
 def kind_of(question: str) -> str:
     """The kind of answer that is asked for, or ""."""
-    kinds = ("method", *_KINDS) if is_question(question) else ()
+    kinds = ("method", *_KINDS)  # "how do I find the size" asks for no number
     return next((kind for kind in kinds if re.search(_KINDS[kind][0], question.lower())), "")
 
 

@@ -16,7 +16,9 @@ from stair.text.analyser import analyser
 __all__ = ["Scored", "answering", "chosen", "is_question", "scored", "sentences_for"]
 
 BLOCKS = 60  # how many are scored for an answer
-MARGIN = 4.0  # a sentence whose log odds are this far below the best is padding
+# A sentence whose log odds are this far below the best is padding. A book's opening is read as
+# prose, so it is held closer than a list of answers.
+MARGIN, OPENING_MARGIN = 6.0, 4.0
 SPREAD = 5.0  # log odds for each factor of e in `Scored.score`
 REPEAT = 0.8  # the part of a sentence's terms that an earlier passage has, if it says the same
 FEWEST_WORDS = 8  # with less room left than this, the answer is full
@@ -24,12 +26,12 @@ FEWEST_WORDS = 8  # with less room left than this, the answer is full
 
 class Scored(NamedTuple):
     passage: Passage
-    score: float  # 1 for the best, and about a half at the margin of an answer
+    score: float  # 1 for the best, and about a half for the last that `answering` would take
 
 
 def answering(question: str, ranked: Sequence[Ranked], words: int) -> list[Passage]:
     """The passages that answer, the best first, within so many words."""
-    return chosen(sentences_for(_asked(question, ranked), ranked), words)
+    return chosen(sentences_for(_asked(question, ranked), ranked), words, OPENING_MARGIN)
 
 
 def scored(question: str, ranked: Sequence[Ranked], blocks: int = 5 * BLOCKS) -> list[Scored]:
@@ -50,11 +52,11 @@ def sentences_for(
     return rate(shortlist, shortlist.best(shortlist.pages, blocks))
 
 
-def chosen(sentences: Sequence[Sentence], words: int) -> list[Passage]:
+def chosen(sentences: Sequence[Sentence], words: int, margin: float = MARGIN) -> list[Passage]:
     """The best sentences that fit, each with what it needs. Those that touch become one passage."""
     answer: list[Passage] = []
     for sentence in sentences:
-        if (words < FEWEST_WORDS and answer) or sentence.score < sentences[0].score - MARGIN:
+        if (words < FEWEST_WORDS and answer) or sentence.score < sentences[0].score - margin:
             break
         if _repeats(sentence, answer):
             continue

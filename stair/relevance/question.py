@@ -14,7 +14,7 @@ MAX_WORDS = 32  # of a pasted text, the first so many different ones are looked 
 BEGINNING = 6  # letters that a word shares with its kin: "transmit" and "transmission"
 SHORT = 3  # a term of so few letters must begin a word, and a longer may stand inside one
 
-_PLAIN = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
+_PLAIN = bytes(byte if chr(byte).isalnum() or not byte else ord(" ") for byte in range(256)).lower()
 _UNDECOMPOSED = re.compile("[ßæÆœŒøØđĐðÐþÞłŁı]")  # the analyser folds these, and Unicode does not
 
 
@@ -45,7 +45,8 @@ class Question:
         self.words = list(dict.fromkeys(map(tuple, words)))[:MAX_WORDS]
         self.bits = {term: 1 << at for at, terms in enumerate(self.words) for term in terms}
         self.pairs = set(pairwise(reader.all_terms(text)))
-        self.kind = asking.kind_of(self.text)
+        self.asks = asking.is_question(self.text)
+        self.kind = asking.kind_of(self.text) if self.asks else ""
         self._beginnings = [(_beginning(term), bit) for term, bit in self.bits.items()]
         self._is_ascii = all(map(str.isascii, self.bits))
 
@@ -61,7 +62,7 @@ class Question:
         """English words begin as their terms do, and to look for that is many times quicker."""
         if reader.language != "en" or not self._is_ascii:
             return [self.mask(reader.all_terms(text)) for text in texts]
-        lines = [" " + _plain(text) for text in texts]
+        lines = _plain(texts)
         masks = [0] * len(texts)
         for beginning, bit in self._beginnings:
             for at in [at for at, line in enumerate(lines) if beginning in line]:
@@ -88,14 +89,18 @@ def with_kin(text: str, words: Iterable[tuple[str, ...]]) -> list[tuple[str, ...
     return [tuple(sorted({*terms, *chain(*(kin.get(t, ()) for t in terms))})) for terms in words]
 
 
-def _plain(text: str) -> str:
-    """In lower case, without accents or punctuation."""
-    if not text.isascii():
-        text = analyser().indexed(text) if _UNDECOMPOSED.search(text) else normalize("NFKD", text)
-    return text.encode("ascii", "ignore").translate(_PLAIN).decode()
+def _plain(texts: Sequence[str]) -> list[str]:
+    """Each after a space, in lower case, without accents or punctuation."""
+    whole = " " + "\0 ".join(texts)  # all at once is several times quicker
+    if whole.count("\0") >= len(texts) or (not whole.isascii() and _UNDECOMPOSED.search(whole)):
+        folded = (analyser().indexed(t) if _UNDECOMPOSED.search(t) else t for t in texts)
+        whole = " " + "\0 ".join(text.replace("\0", " ") for text in folded)
+    letters = normalize("NFKD", whole).encode("ascii", "ignore").translate(_PLAIN)
+    return letters.decode().split("\0")[: len(texts)]
 
 
 def _beginning(term: str) -> str:
     """A stem's last letter may not be the word's: "fly" gives "fli"."""
     is_altered = len(term) > SHORT + 1 or (len(term) >= SHORT and term[-1] == "i")
-    return " " * (len(term) <= SHORT) + _plain(term[: min(BEGINNING, len(term) - is_altered)])
+    [spaced] = _plain([term[: min(BEGINNING, len(term) - is_altered)]])
+    return spaced if len(term) <= SHORT else spaced[1:]

@@ -27,10 +27,12 @@ class Features(NamedTuple):
     exact: float  # and that name is all of the question
     early: float  # the block is near the top of the page
     section: float  # the share of the block with its headings and title
-    prose: float
+    beside: float  # and with the two blocks on either side
     example: float  # code or its lead-in, where the question asks how to do something
+    size: float  # the logarithm of its sentences, since a long block has more words by chance
     own: float  # the sentence's share, in which the page's own subject goes without saying
     context: float  # its share with the sentence before, by what is rare in this page
+    recent: float  # and with the two before and the title, by what is rare in all the pages
     pairs: float  # how many of the question's pairs of words it has
     subject: float  # it begins with one of the question's words
     news: float  # it says more than the question does, and is no question itself
@@ -41,22 +43,24 @@ class Features(NamedTuple):
 
 # The log odds that a sentence holds the answer. benchmarks/answer_weights.py fits them.
 WEIGHTS = Features(
-    page=3.6,
-    about=1.0,
+    page=3.7,
+    about=0.7,
     named=1.9,
-    exact=2.1,
-    early=2.4,
-    section=3.7,
-    prose=0.4,
+    exact=2.0,
+    early=2.6,
+    section=2.4,
+    beside=1.4,
     example=1.9,
-    own=3.6,
-    context=2.8,
-    pairs=3.3,
-    subject=1.5,
-    news=1.1,
-    figures=1.3,
-    alone=0.6,
-    kind=1.4,
+    size=-0.3,
+    own=2.5,
+    context=2.0,
+    recent=2.9,
+    pairs=3.9,
+    subject=1.7,
+    news=1.7,
+    figures=1.5,
+    alone=0.3,
+    kind=1.3,
 )
 
 
@@ -84,14 +88,16 @@ def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sente
     spans = pieces(block)
     texts = [block.text[start:end] for start, end in spans]
     masks = question.loose_masks(texts, page.reader)
-    of_block = _of_block(shortlist, page, at)
-    # The first sentence may answer its heading, and any other the sentence before it.
-    for span, text, mask, before in zip(spans, texts, masks, [0, *masks], strict=False):
-        if mask or before or span is spans[0]:
-            shares = shortlist.share[mask | page.subject], page.share[mask | before]
+    of_block = (*_of_block(shortlist, page, at), math.log(len(spans) or 1))
+    share, last, second_last = shortlist.share, 0, 0
+    for span, text, mask in zip(spans, texts, masks, strict=True):
+        # The first sentence may answer its heading, and any other those just before it.
+        if (recent := mask | last | second_last) or span is spans[0]:
+            shares = share[mask | page.subject], page.share[mask | last], share[recent | page.title]
             wording = _of_wording(question, text, page.reader.all_terms(text))
             features = (*of_block, *shares, *wording)
             yield Sentence(sum(map(mul, WEIGHTS, features)), page.page, at, span, mask, features)
+        last, second_last = mask, last
 
 
 def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ...]:
@@ -111,7 +117,7 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
         opening * math.isclose(named, 1),
         1 / math.log2(2 + at),
         share[reduce(or_, (page.masks[above] for above in (*outline, at)), page.title)],
-        page.blocks[at].is_prose,
+        share[reduce(or_, page.masks[max(0, at - 2) : at + 3])],
         question.kind == "method" and any(b.kind == "code" for b in page.blocks[at : at + 2]),
     )
 

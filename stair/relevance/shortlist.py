@@ -29,7 +29,7 @@ class Candidate:
         self.masks = question.loose_masks([block.text for block in self.blocks], self.reader)
         title = self.reader.terms(item.page.title)
         self.title, self.about = question.mask(title), question.part_of(title)
-        self.subject = self.title if self.about == 1 else 0
+        self.subject = self.title if self.about == 1 else 0  # the words that the page is about
         self._question = question
 
     @cached_property

@@ -1,7 +1,9 @@
 """A question's answer: the best passages of the best pages, if any bears on it."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from stair.errors import UsageError
 from stair.model import Ranked
@@ -19,7 +21,10 @@ PAGES = 15
 JUDGED = 10  # of the best sentences, one must bear on the question
 AROUND = 250  # characters on either side of a sentence that count as its context
 ENOUGH_SHARE = 0.55
-ENOUGH_WORDS = 4
+ENOUGH_WORDS = 3
+LEAST_SHARE = 0.3
+DWELT_SHARE = 0.45
+DWELLS = 3  # uses of a word
 
 Reranker = Callable[[str, Sequence[Sentence]], list[Sentence]]
 
@@ -51,13 +56,18 @@ def answer(
 
 
 def _bears_on(question: Question, share: Shares, sentence: Sentence) -> bool:
-    """Most of the question's words stand together, or half of them name the section or page."""
+    """The question's words stand together, or some of them are what the page is about."""
     page, (start, end) = sentence.page, sentence.span
-    terms = analyser(page.language).all_terms
-    names = [terms(name) for name in (page.title, *page.document.headings(sentence.at))]
+    reader = analyser(page.language)
+    names = [reader.terms(name) for name in (page.title, *page.document.headings(sentence.at))]
     near = page.document.blocks[sentence.at].text[max(0, start - AROUND) : end + AROUND]
-    found = question.mask([*terms(near), *(term for name in names for term in name)])
+    found = question.mask([*reader.all_terms(near), *chain(*names)])
     count, wanted = found.bit_count(), len(question.words)
     if count >= min(wanted, ENOUGH_WORDS) or (count > 1 and share[found] >= ENOUGH_SHARE):
         return True
-    return count >= wanted / 2 and any(question.part_of(name) >= 1 / 2 for name in names)
+    if count < wanted / 2 or share[found] < LEAST_SHARE:
+        return False
+    uses = Counter(map(question.bits.get, reader.all_terms(page.text)))
+    dwells = all(uses[bit] >= DWELLS for bit in question.bits.values() if bit & found)
+    is_named = any(question.part_of(name) >= 1 / 2 for name in names)
+    return is_named or (dwells and share[found] >= DWELT_SHARE)

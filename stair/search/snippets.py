@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from stair.model import Page, Ranked
 from stair.model.document import Block
-from stair.model.passage import LABELS, Passage
-from stair.relevance.asking import is_question
+from stair.model.passage import LABELS, Passage, pieces
 from stair.relevance.question import Question
 from stair.relevance.sentence_scores import Sentence, rate
 from stair.relevance.shortlist import Candidate, Shortlist
@@ -16,8 +16,8 @@ from stair.text.analyser import analyser
 
 LENGTH = 220  # characters
 LEAD = 70  # how far before the first match a snippet begins, if its sentence is too long
-BLOCKS = 2  # of each page, that are scored
-NAME = 3  # a query of so few words names something
+BLOCKS = 3  # of each page, that are scored
+KEYWORDS = 5  # so few, if they ask nothing, need only the scorer's first pass
 
 
 def hits(
@@ -26,9 +26,7 @@ def hits(
     if not ranked:
         return ()
     language = ranked[0].page.language
-    # A word that was typed as one may stand as two: "tidepool" finds "tide pool".
-    apart = [(t,) for phrase in phrases if "-" in phrase for t in analyser().terms(phrase)]
-    question = Question(text, language, [*(_terms(word, ranked) for word in words), *apart])
+    question = Question(text, language, [_terms(word, ranked) for word in words])
     shortlist = Shortlist(question, ranked)
     return tuple(
         Hit(item.page, item.score, _snippet(shortlist, page, phrases), item.also_at)
@@ -50,10 +48,10 @@ def _terms(word: Word, ranked: Sequence[Ranked]) -> list[str]:
 def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> Snippet:
     lowered = page.page.text.lower() if phrases else ""
     phrase = next((one for one in map(str.lower, phrases) if one in lowered), "")
-    if len(shortlist.question.words) <= NAME and not is_question(shortlist.question.text):
-        sentences = _likeliest(shortlist, page, phrase)
-    else:
+    if shortlist.question.asks or len(shortlist.question.words) > KEYWORDS:
         sentences = rate(shortlist, shortlist.best([page], BLOCKS, phrase))
+    else:
+        sentences = _likeliest(shortlist, page, phrase)
     if not sentences:
         return _opening(page.page, shortlist.question)
     best = max(sentences, key=lambda one: (phrase in one.text.lower(), _shows(one, page)))
@@ -66,11 +64,11 @@ def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> S
 
 
 def _likeliest(shortlist: Shortlist, page: Candidate, phrase: str) -> list[Sentence]:
-    """The sentences of one block, by their share of the words alone: a name has no answer."""
+    """The sentences of one block, by their share of the words alone."""
     sentences = []
     for _, at in shortlist.best([page], 1, phrase):
         block = page.blocks[at]
-        spans = block.sentences
+        spans = pieces(block)
         masks = shortlist.question.loose_masks([block.text[a:b] for a, b in spans], page.reader)
         for span, mask in zip(spans, masks, strict=True):
             sentences.append(Sentence(shortlist.share[mask], page.page, at, span, mask, ()))
@@ -129,10 +127,12 @@ def _matches(text: str, question: Question, page: Page) -> Iterator[tuple[int, i
     """Finding a word's place is dear, so it is done only for those that have a sought term."""
     reader, at = analyser(page.language), 0
     words = text.split()
-    for word, mask in zip(words, question.loose_masks(words, reader), strict=True):
+    for word in compress(words, question.loose_masks(words, reader)):
         start = text.find(word, at)
+        while start and not text[start - 1].isspace():  # it is also the end of another word
+            start = text.find(word, start + 1)
         at = start + len(word)
-        for token in reader.tokens(word) if mask else ():
+        for token in reader.tokens(word):
             if token.term in question.bits:
                 yield start + token.start, start + token.end
 
@@ -144,7 +144,3 @@ def _highlights(text: str, question: Question, page: Page) -> tuple[tuple[int, i
             start, end = spans[-1][0], max(end, spans.pop()[1])
         spans.append((start, end))
     return tuple(spans)
-
-
-def snippet(*_: object) -> Snippet:
-    raise NotImplementedError  # only imported, by a function that nothing calls

@@ -343,9 +343,23 @@ def test_a_template_can_replace_a_block(name):
     assert "About a" in text
 
 
+def test_a_template_that_changes_nothing_gives_the_same_pages():
+    Path("own.html").write_text('{% extends "book.html" %}')
+    chosen = book_of(*(article(name, *sections("kelp", name, 6)) for name in "ab"))
+    plain, own = written(chosen, "a.pdf"), written(chosen, "b.pdf", template=Path("own.html"))
+    words = [[sorted(text.split()) for text in Pdf(one.path).texts] for one in (plain, own)]
+    assert words[0] == words[1]
+
+
 def test_a_style_sheet_restyles_the_pdf():
     Path("own.css").write_text('article h2::after { content: " ← new" }', encoding="utf-16")
     assert "About a ← new" in text_of(printed([row("a", "")], "book.pdf", css=Path("own.css")))
+
+
+def test_a_style_sheet_for_links_leaves_the_page_numbers_alone():
+    Path("own.css").write_text('a[href]::after { content: " (" attr(href) ")" }')
+    one = article("a", *sections("kelp", "a", 6))
+    assert Pdf(written(book_of(one), "book.pdf", css=Path("own.css")).path).band(2, 0, 0.06) == "2"
 
 
 def test_a_style_sheet_may_count_pages_its_own_way():

@@ -11,7 +11,7 @@ import pytest
 from stair import Library
 from stair.errors import StairError
 from stair.options import CrawlOptions, ReportOptions
-from stair.text.addresses import public_address
+from stair.text.addresses import public_address, public_text
 from tests.books import TOPIC, Pdf, prose, row, shelve, text_of
 
 FORMATS = ["book.pdf", "book.html", "book.epub", "book.md"]
@@ -74,6 +74,20 @@ def test_a_book_has_no_credentials_and_no_local_folders(name):
 )
 def test_an_address_keeps_what_names_the_page_and_nothing_else(url, public):
     assert public_address(url) == (public or url)
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("(See a.example/x?token=abc.)", "(See a.example/x?token=[…].)"),
+        ("[ftp://a.example](ftp://bob:pw@a.example)", "[ftp://a.example](ftp://[…]@a.example)"),
+        ("Open file:///home/alice/a.txt", "Open file:///[…]/a.txt"),
+        ("ssh://git@a.example/x, unix:///run/a.sock, http://a.example/?key=$API_KEY", None),
+        ("Why? key=3, and x = a?b:c", None),
+    ],
+)
+def test_an_address_in_a_text_has_its_secrets_cut_and_an_example_stays(text, public):
+    assert public_text(text) == (public or text)
 
 
 @pytest.mark.parametrize("name", FORMATS)

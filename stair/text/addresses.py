@@ -7,9 +7,16 @@ from urllib.parse import quote, unquote
 from stair.model.document import CUT_MARK
 
 # An address among other words. One with no scheme is known by the query after its host or path.
-_IN_TEXT = re.compile(r"""(?:://|\bfile:/|(?<=[\w/])\?(?=[\w.\[\]%-]{1,99}=))[^\s<>"]+""")
-_USER = re.compile(r"://([^/?#]*)@")
-_FOLDERS = re.compile(r"(?:file:|://(?=/))/*+([^?#]*)/", re.IGNORECASE)
+_IN_TEXT = re.compile(
+    r"(?:://|\bfile:/|(?<=[\w/])\?(?=[\w.\[\]%-]{1,99}=))"
+    r"""(?:(?![,;(\[|']\w{1,20}://)[^\s<>"])++""",
+    re.IGNORECASE,
+)
+# A short name with no password, as in ssh://git@host, is no secret. A long one may be a token.
+_USER = re.compile(r"://((?=[^/?#@]*:|[^/?#@]{9})[^/?#]*)@")
+_FOLDERS = re.compile(r"file:/*+([^?#]*)/", re.IGNORECASE)
+# What a manual writes where the reader's own secret would go.
+_PLACEHOLDER = re.compile(r"\$?\{\w*\}|\$[A-Z_]+|YOUR_[A-Z_]+|value\d?")
 _PARAMETER = re.compile(r"[?&#;](?P<name>[^?&#;=/]+)=(?P<value>[^&#;]*)")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SECRET_WORD = re.compile(
@@ -54,9 +61,10 @@ def public_link(url: str) -> str:
 
 def public_text(text: str) -> str:
     """Text with a cut mark for each private part of the addresses in it."""
-    for start, end in reversed(private_parts(text)):
-        text = text[:start] + CUT_MARK + text[end:]
-    return text
+    edges = [0, *(edge for part in private_parts(text) for edge in part), len(text)]
+    return CUT_MARK.join(
+        text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
 
 
 def private_parts(text: str) -> list[tuple[int, int]]:
@@ -76,7 +84,9 @@ def _private_parts(address: str, nesting: int = 0) -> Iterator[tuple[int, int]]:
     if before := _FOLDERS.match(address) or _USER.match(address):
         yield before.span(1)
         at = before.end()
-    yield from (found.span("value") for found in _secret_parameters(address, at, nesting))
+    for found in _secret_parameters(address, at, nesting):
+        if not _PLACEHOLDER.fullmatch(found["value"]):
+            yield found.span("value")
 
 
 def _secret_parameters(url: str, at: int = 0, nesting: int = 0) -> Iterator[re.Match[str]]:

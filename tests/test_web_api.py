@@ -146,7 +146,7 @@ def test_paging_reaches_every_hit_once(web):
 
 
 def test_a_misspelling_offers_a_link(web):
-    assert titles(follow(web, page(web, "/search", q="limpat"), "limpet"))
+    assert titles(follow(web, page(web, "/search", q="barnacel"), "barnacle"))
 
 
 def test_the_reader_points_at_what_is_stored(web):

@@ -469,15 +469,16 @@ def test_a_manual_from_a_folder_has_its_links_images_and_sections(visit, web, st
 def test_no_page_shows_the_credentials_in_an_address(visit, web, stair):
     url = "https://example.org/voles?id=7&access_token=hunter2"
     text = f'<p>Voles dig runs under grass, as <a href="{url}&amp;p=2">told</a> at {url} too.</p>'
-    add(web, stair, "-", "--topic", "voles", rows=[{"url": url, "html": text}])
+    twin = {"url": url.replace("hunter2", "hunter1"), "text": "Shrews are small and hungry."}
+    add(web, stair, "-", "--topic", "voles", rows=[twin, {"url": url, "html": text}])
     page = visit("/search?q=what+do+voles+dig")
-    assert "hunter2" not in page.content()
+    assert "hunter" not in page.content()
     hits(page).first.click()
     expect(page.locator("article .prose")).to_contain_text("Voles dig")
-    assert "hunter2" not in page.content() + page.url
+    assert "hunter" not in page.content() + page.url
     page.get_by_role("link", name="voles", exact=True).click()
-    expect(page.locator("#members li")).to_have_count(1)
-    assert "hunter2" not in page.content()
+    expect(page.locator("#members li")).to_have_count(2)
+    assert "hunter" not in page.content()
 
 
 def test_a_stored_page_cannot_run_script(visit, web, serve, stair):

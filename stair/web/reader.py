@@ -12,15 +12,11 @@ from stair.model.passage import Passage
 from stair.net.urls import normalise
 from stair.report.layout.privacy import public_document
 from stair.report.markup import Attributes, HtmlWriter, element
-from stair.text.addresses import public_address, public_link
+from stair.store.page_names import page_name
+from stair.text.addresses import public_link
 
 # A page's ids must not pass for those that our script and styles look for.
 ID_PREFIX = "page-"
-
-
-def page_name(url: str) -> str:
-    """What a link or a form calls a stored page: the record knows it without its credentials."""
-    return url if url.startswith("file:") else public_address(url)
 
 
 def reader_address(url: str, fragment: str = "") -> str:

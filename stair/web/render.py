@@ -12,11 +12,12 @@ from starlette.responses import HTMLResponse
 
 from stair.files import templates_folder
 from stair.search.results import Snippet
+from stair.store.page_names import page_name
 from stair.text.addresses import public_address, public_link, public_text
 from stair.text.wording import counted
 from stair.web import schemas
 from stair.web.messages import for_page
-from stair.web.reader import page_name, passage_address, reader_address
+from stair.web.reader import passage_address, reader_address
 
 MAX_HEADING = 60  # characters
 

@@ -12,7 +12,7 @@ from stair.library import Library
 from stair.model import Group
 from stair.model.passage import Passage
 from stair.options import Ranking
-from stair.relevance.passages import is_question
+from stair.relevance.asking import is_question
 from stair.search.results import Facets, Hit, Results
 from stair.web.reader import quote_markup
 from stair.web.render import address, fill, tag_clause

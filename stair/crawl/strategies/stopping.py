@@ -40,7 +40,9 @@ class StopRule:
         self._pages += 1
         self._sources += names_topic
         self._relevance += relevance
-        gain = relevance >= GOOD or (names_topic and self._sources <= ENOUGH_SOURCES)
+        # The pages that were already under way when the rule was met must do more to reverse it.
+        is_source = names_topic and self._sources <= ENOUGH_SOURCES and not self.is_met
+        gain = relevance >= GOOD or is_source
         self._since_gain = 0 if gain else self._since_gain + 1
 
     def note_new_links(self) -> None:

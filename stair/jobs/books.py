@@ -25,7 +25,7 @@ from stair.text.chatter import subject_of
 # How many of a search's hits are looked at for each article, and for even the fewest.
 HITS_PER_ARTICLE = 3
 FEWEST_HITS = 40
-JUDGED = 40  # the best pages, which show how broad the topic is
+JUDGED = 50  # the best pages, which show how broad the topic is
 
 
 def topic_book(record: Record, topic: Topic, options: ReportOptions, settings: Settings) -> Book:

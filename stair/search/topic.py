@@ -33,11 +33,12 @@ from stair.text.analyser import analyser
 from stair.text.chatter import subject_of
 
 MAX_RANKED = 2_000
-MAX_READ = 60_000  # characters of each page
+MAX_READ = 150_000  # characters of each page
 
 WITHOUT_PROSE = 0.5  # the share of its score that a bare list keeps
 # Log odds. A page belongs to a broad topic by its likeness, and to a narrow one by naming it.
 BROAD_LIKENESS, NARROW_NAMING = 2.0, 5.0
+ALL_WORDS = 0.3  # mentions, which a page with only some of the words cannot reach
 IN_PART = 0.02  # mentions × likeness, of a page that may have the subject by a shorter name
 MEANING = 3.0  # for a page that the embedding model puts nearest to the topic
 ANSWER = 20.0  # for the page with the best passage on a question
@@ -153,8 +154,8 @@ def _by_model(
     else:
         naming = np.array([one.phrase for one in evidence])
         odds += NARROW_NAMING * np.sqrt(naming)
-        in_part = np.array([one.mentions for one in evidence]) * model.likeness >= IN_PART
-        relevant |= (naming > 0) | in_part
+        mentions = np.array([one.mentions for one in evidence])
+        relevant |= (naming > 0) | (mentions > ALL_WORDS) | (mentions * model.likeness >= IN_PART)
     for signal in signals:
         odds, relevant = odds + signal.weight * signal.values, relevant | signal.suffices
     substance, honesty = np.array([(read.substance, read.honesty) for read in model.readings]).T

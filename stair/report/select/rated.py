@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stair.model import Passage
 
 RELEVANT = 0.35
-MUCH_LIKE = 0.5
+MUCH_LIKE, SOMEWHAT_LIKE = 0.5, 0.2
 
 
 @dataclass(eq=False)

@@ -15,20 +15,21 @@ from stair.model import Ranked
 from stair.model.passage import stands_alone
 from stair.report.select.body import body_of
 from stair.report.select.matching import find_likeness, match_name, match_question
-from stair.report.select.rated import RELEVANT, Rated
+from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated
 from stair.report.select.scope import Scope
 from stair.report.select.sections import Section, relevant_sections
 from stair.text.bm25 import idf, saturation
 
 UNLIKE = 0.25  # what is left of a match that is not like the others
 FEEDBACK = 0.85  # the match of a passage that is just like the section given to the question
+MEMBER = 0.25  # the mean likeness of a page that belongs to a broad topic
+LAST_MEMBER = 0.55  # its relevance, if it were last in the ranking
 LEANING = 0.6  # what is left of a passage that goes on from one that is not relevant
 # In a section or page that is relevant as a whole, what each passage gets for its place.
 LEAD, OPENING, LATER = 1.0, 0.8, 0.6
 # Bearing is likeness and BM25, with so much of the page's rank, its mean likeness, and for being
 # near the top of the page.
 RANK, PAGE, EARLY = 2.0, 0.3, 0.5
-SOMEWHAT_LIKE = 0.2
 
 
 class Ratings(NamedTuple):
@@ -40,8 +41,7 @@ class Ratings(NamedTuple):
         return [one for row in self.rows.values() for one in row]
 
 
-def rate(ranked: Sequence[Ranked], scope: Scope, whole: Collection[str]) -> Ratings:
-    """The pages in `whole` are known to be about the topic throughout."""
+def rate(ranked: Sequence[Ranked], scope: Scope, pinned: Collection[str]) -> Ratings:
     rows = {item.page.url: _read(item, scope) for item in ranked}
     passages = Ratings(rows, []).passages
     if not (by_name := scope.kind != "question" and match_name(passages, scope)):
@@ -60,10 +60,20 @@ def rate(ranked: Sequence[Ranked], scope: Scope, whole: Collection[str]) -> Rati
         sections = relevant_sections(rows, scope, by_name)
     ratings = Ratings(rows, sections)
     lifts = [(section.passages, section.strength) for section in ratings.sections]
-    for section, strength in [*lifts, *((rows[url], 1.0) for url in rows if url in whole)]:
+    for url, row in rows.items():
+        if url in pinned or url == scope.main:
+            lifts.append((row, 1.0))
+        elif scope.kind == "broad" and _is_member(url, row, scope):
+            lifts.append((row, LAST_MEMBER + (1 - LAST_MEMBER) * ranks[url]))
+    for section, strength in lifts:
         lift(section, strength)
     _find_bearing(ranks, ratings, scope)
     return ratings
+
+
+def _is_member(url: str, row: list[Rated], scope: Scope) -> bool:
+    """A page on a sparrow is about birds throughout, though it may never say so."""
+    return url in scope.parts or fmean([one.likeness for one in row] or [0]) >= MEMBER
 
 
 def _find_relevance(

@@ -16,10 +16,12 @@ class Scope(NamedTuple):
     asked: str  # the topic without its chatter
     kind: TopicKind
     main: str = ""  # the address of the page that bears the topic's name
+    parts: frozenset[str] = frozenset()  # of those that say they are a part or an instance of it
 
 
 def scope_of(asked: str, pages: Sequence[Page], subject: Callable[[str], Subject]) -> Scope:
     """`pages` are the best first."""
     said = {page.url: read(page, OPENING, subject(page.language))[1].evidence for page in pages}
     main = next((url for url, evidence in said.items() if evidence.is_named), "")
-    return Scope(subject, asked, kind_of(asked, said.values()), main)
+    parts = frozenset(url for url, evidence in said.items() if evidence.belongs)
+    return Scope(subject, asked, kind_of(asked, said.values()), main, parts)

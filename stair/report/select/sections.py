@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from stair.model import Page
 from stair.relevance.question import Question
-from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated, words_in
+from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated, words_in
 from stair.report.select.scope import Scope
 
-HALF = 0.25  # as `Subject.within` counts
+PERVADING = 0.22  # of a section's passages, that have a word
 COVERED = 0.7  # of the topic's words, in a heading that names it
 # The mean relevance that makes a section relevant: with the topic in its heading, and without.
 HEADED, DENSE = 0.1, 0.35
@@ -24,6 +24,7 @@ class Section(NamedTuple):
     heading: str
     depth: int  # how many headings its passages share, which is 0 for the page
     strength: float = 0.0  # how relevant it is
+    is_titled: bool = False  # it is a page with the subject in its title
     is_given: bool = False  # to the question, on the page of its subject
 
     @property
@@ -68,13 +69,31 @@ def relevant_sections(
 
 
 def _naming(sections: list[Section], scope: Scope) -> Iterator[Section]:
+    pages = (section.passages for section in sections if not section.depth)
+    having = Counter(term for row in pages for one in row for term in set(one.terms))
     for section in sections:
         subject = scope.subject(section.page.language)
-        named = subject.within(subject.analyse(section.heading))
-        # "Isolation in SQLite" has half of "transaction isolation", and its text bears that out.
-        is_headed = named >= COVERED or (named >= HALF and section.likeness >= MUCH_LIKE)
-        if section.best >= RELEVANT and section.mean >= (HEADED if is_headed else DENSE):
-            yield section._replace(strength=section.best if is_headed else section.usual)
+        heading = subject.analyse(section.heading)
+        is_headed = subject.within(heading) >= COVERED and section.best >= RELEVANT
+        if (is_headed and section.mean >= HEADED) or _is_pervaded(
+            section, heading, sorted(subject.query, key=having.__getitem__)
+        ):
+            yield section._replace(
+                strength=max(section.best, 0.5 + section.likeness / 2), is_titled=not section.depth
+            )
+        elif section.best >= RELEVANT and section.mean >= DENSE:
+            yield section._replace(strength=section.usual)
+
+
+def _is_pervaded(section: Section, heading: list[str], name: list[str]) -> bool:
+    """Whether the heading has the name's rarest word, its first, and the text has the others.
+
+    So "Isolation in SQLite" is on transaction isolation, and "Gold" is not on the gold standard.
+    """
+    if not name or name[0] not in heading or section.likeness < SOMEWHAT_LIKE:
+        return False
+    shares = (fmean(term in one.terms for one in section.passages) for term in {*name} - {*heading})
+    return all(share > PERVADING for share in shares)
 
 
 def _answering(sections: list[Section], scope: Scope) -> Iterator[Section]:

@@ -7,21 +7,20 @@ from typing import NamedTuple
 from stair.model import Passage, Ranked
 from stair.options import ReportOptions
 from stair.report.select.budget import Budget
-from stair.report.select.candidates import Sources, candidates
-from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated
+from stair.report.select.candidates import Sources, candidates, site_of
+from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated, says_something
 from stair.report.select.rating import Ratings, lift, rate
 from stair.report.select.references import Exhibits
 from stair.report.select.scope import Scope
 from stair.report.select.summary import MAX_WORDS, summary_of
-from stair.text.headline import split_url
 
 # Unless the length is given: the most words for each article, and for even the fewest articles.
 WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
 FEWEST_WORDS = 100  # for each article, in a book of a given length
 REPEAT_SUMMARY = 3_000  # in a shorter book, the summary's passages stand only there
 # The words from one page that halve the worth of its next passage.
-HALF_LIFE, BROAD_HALF_LIFE = 900, 300
-MAIN_PAGE = 3  # times as many, for a broad subject's own page. A narrow one's has no limit.
+HALF_LIFE, BROAD_HALF_LIFE = 900.0, 300.0
+OWN_PAGE = 4.0  # times as many, for a page with the topic in its title
 # A narrow subject is seen from so many pages, if they have a passage that is at least marginal.
 SOURCES, MARGINAL = 8, 0.18
 
@@ -36,7 +35,7 @@ class Selection(NamedTuple):
 def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> Selection:
     pages = candidates(sources, scope, options.n)
     urls = [item.page.url for item in pages]
-    ratings = rate(pages, scope, urls if scope.kind == "broad" else {scope.main, *sources.pinned})
+    ratings = rate(pages, scope, sources.pinned)
     pinned = [url for url in urls if url in sources.pinned]
     listed = _listed(urls, sources.listed, ratings, options)
 
@@ -45,7 +44,7 @@ def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> S
     budget = Budget(
         words,
         max(most, len(pinned)),
-        _half_lives(urls, scope),
+        _half_lives(urls, scope, ratings),
         Exhibits(item.page for item in pages),
     )
     for url in [*pinned, *listed]:
@@ -111,25 +110,27 @@ def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) 
         return
     budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
     if scope.kind == "narrow":
-        marginal = [p for p in passages if p.relevance >= MARGINAL and p.likeness >= MUCH_LIKE]
-        _add_sources(budget, sorted(marginal, key=lambda one: -one.relevance))
+        alike = [one for one in passages if one.match and one.likeness >= MUCH_LIKE]
+        _add_sources(budget, sorted(alike, key=lambda one: -one.relevance))
 
 
 def _add_sources(budget: Budget, offers: list[Rated]) -> None:
     """Take the best passage of each further site, and of further pages until they are enough."""
-    sites = {split_url(url)[0] for url in budget.pages}
+    sites = set(map(site_of, budget.pages))
     for one in offers:
-        site = split_url(one.url)[0]
-        is_wanted = site not in sites or len(budget.pages) < SOURCES
-        if is_wanted and one.url not in budget.pages and budget.take(one):
-            sites.add(site)
+        is_wanted = len(budget.pages) < SOURCES and one.relevance >= MARGINAL
+        is_new = site_of(one.url) not in sites or (is_wanted and one.url not in budget.pages)
+        if is_new and says_something(one.passage) and budget.take(one):
+            sites.add(site_of(one.url))
 
 
-def _half_lives(urls: list[str], scope: Scope) -> dict[str, float]:
+def _half_lives(urls: list[str], scope: Scope, ratings: Ratings) -> dict[str, float]:
     if scope.kind == "broad":
-        return dict.fromkeys(urls, BROAD_HALF_LIFE) | {scope.main: MAIN_PAGE * BROAD_HALF_LIFE}
+        return dict.fromkeys(urls, BROAD_HALF_LIFE) | {scope.main: OWN_PAGE * BROAD_HALF_LIFE}
+    whole = (section.page.url for section in ratings.sections if section.is_titled)
     first = urls[0] if urls and scope.kind == "question" else scope.main
-    return dict.fromkeys(urls, HALF_LIFE) | {first: math.inf}
+    lives = dict.fromkeys(urls, HALF_LIFE) | dict.fromkeys(whole, OWN_PAGE * HALF_LIFE)
+    return lives | {first: math.inf}
 
 
 def _has_relevant(passages: list[Rated]) -> bool:

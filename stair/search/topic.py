@@ -153,8 +153,8 @@ def _by_model(
         odds += BROAD_LIKENESS * np.array(model.likeness)
     else:
         naming = np.array([one.phrase for one in evidence])
-        odds += NARROW_NAMING * np.sqrt(naming)
         mentions = np.array([one.mentions for one in evidence])
+        odds = np.maximum(odds, mentions) + NARROW_NAMING * np.sqrt(naming)
         relevant |= (naming > 0) | (mentions > ALL_WORDS) | (mentions * model.likeness >= IN_PART)
     for signal in signals:
         odds, relevant = odds + signal.weight * signal.values, relevant | signal.suffices

@@ -22,7 +22,7 @@ from stair.text.bm25 import idf, saturation
 
 UNLIKE = 0.25  # what is left of a match that is not like the others
 FEEDBACK = 0.85  # the match of a passage that is just like the section given to the question
-MEMBER = 0.25  # the mean likeness of a page that belongs to a broad topic
+MEMBER = 0.2  # the mean likeness of a page that belongs to a broad topic
 LAST_MEMBER = 0.55  # its relevance, if it were last in the ranking
 LEANING = 0.6  # what is left of a passage that goes on from one that is not relevant
 # In a section or page that is relevant as a whole, what each passage gets for its place.

@@ -20,7 +20,7 @@ FEWEST_WORDS = 100  # for each article, in a book of a given length
 REPEAT_SUMMARY = 3_000  # in a shorter book, the summary's passages stand only there
 # The words from one page that halve the worth of its next passage.
 HALF_LIFE, BROAD_HALF_LIFE = 900.0, 300.0
-OWN_PAGE = 4.0  # times as many, for a page with the topic in its title
+OWN_PAGE = 3.0  # times as many, for a page with the topic in its title
 # A narrow subject is seen from so many pages, if they have a passage that is at least marginal.
 SOURCES, MARGINAL = 8, 0.18
 

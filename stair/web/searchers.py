@@ -4,6 +4,7 @@ A worker also presents its results, so that an answer comes back and not ten who
 """
 
 import asyncio
+import gc
 import json
 from collections.abc import Callable
 from functools import cache, partial
@@ -78,3 +79,4 @@ def _library(settings: Settings) -> Library:
 def _warm_up(settings: Settings) -> None:
     """Open the index and compile the templates before anyone is waiting."""
     search_html(_library(settings), SearchPageParams.model_validate({"q": "stair"}))
+    gc.freeze()  # or a search would now and then wait while all the modules are traversed

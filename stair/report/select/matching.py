@@ -16,6 +16,7 @@ FIXED_NAME = 0.3  # of the passages with all its words, the share that have them
 # A passage that is about the subject names it once, and again for each so many words.
 USUAL_GAP = 50
 PROPER = 0.1  # a word that fewer passages have in lower case is a proper name
+RUNNERS_UP = 10  # the best answer may be wrong, so the next few count however far behind they are
 CORE = 40  # the best matches, whose words are the topic's words
 FEW = 8
 
@@ -63,7 +64,11 @@ def _short_name(passages: list[Rated], naming: list[Rated], scope: Scope) -> tup
 
 def match_question(passages: Sequence[Rated], ranked: Sequence[Ranked], question: str) -> None:
     found = scored(question, ranked)
-    scores = {(one.page.url, at): score for one, score in found for at in one.places}
+    scores = {
+        (one.page.url, at): max(score, RUNNERS_UP / (RUNNERS_UP + 1 + rank))
+        for rank, (one, score) in enumerate(found)
+        for at in one.places
+    }
     for one in passages:
         one.match = scores.get((one.url, one.passage.places.start), 0)
 

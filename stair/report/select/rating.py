@@ -5,6 +5,7 @@ others that do. A section that is mostly such passages, or is headed by the topi
 whole.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
@@ -49,7 +50,9 @@ def rate(ranked: Sequence[Ranked], scope: Scope, pinned: Collection[str]) -> Rat
     # A word of a question turns up anywhere, so there the page must bear the passage out.
     best = max((item.score.value for item in ranked), default=0) or 1
     ranks = {item.page.url: item.score.value / best for item in ranked}
-    trust = dict.fromkeys(ranks, 1.0) if by_name else {u: rank**0.6 for u, rank in ranks.items()}
+    trust = (
+        dict.fromkeys(ranks, 1.0) if by_name else {u: math.sqrt(rank) for u, rank in ranks.items()}
+    )
     _find_relevance(passages, trust, rows.get(scope.main, []))
     sections = relevant_sections(rows, scope, by_name)
     if given := [one for section in sections if section.is_given for one in section.passages]:

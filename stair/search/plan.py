@@ -21,6 +21,7 @@ class Plan:
         self._index, self._query, self._synonyms = index, query, synonyms
         parts = [part for word in query.words for part in compound_parts(word, index)]
         self.words = weigh(" ".join([query.sought, *parts]), index)
+        self.weights = {term: word.weight for word in self.words for term in word.terms}
         self._respelt = [other for word in query.words for other in other_spellings(word, index)]
         # pg_stat_activity is one name, though the index holds it as three words.
         self._names = [word for word in query.words if self._is_name(word)]

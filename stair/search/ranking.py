@@ -13,7 +13,7 @@ from stair.model import Page, Score
 from stair.relevance.blend import UNKNOWN_TAGS, blend
 from stair.search.plan import Plan
 from stair.search.queries import both, count_all, page_ids, top_scores, unscored
-from stair.search.scoring import in_field
+from stair.search.scoring import in_field, of_best_heading
 from stair.search.terms import pages_with
 from stair.store.index import Index, Match, any_of
 
@@ -21,8 +21,6 @@ POOL = 40
 # TF-IDF orders pages otherwise than the BM25 that finds them, so it asks for more.
 TFIDF_POOL = 150
 MAX_TIED = 5_000
-# The share of its score that a page loses if it is all links, like an index or a list of contents.
-ALL_LINKS = 0.9
 
 
 class Signal(NamedTuple):
@@ -66,7 +64,7 @@ def gather(
             ids += top_scores(both(index.pages(leaders), matches), index, len(leaders) + 1)
         matches, limit = index.pages(ids), len(ids) + 1
     hits = index.searcher.search(scored(matches), limit, count=False).hits
-    return total, _candidates(hits, index)
+    return total, _candidates(hits, plan, index)
 
 
 def _overlooked(plan: Plan, rough: Query, matches: Query, index: Index) -> Iterator[Query]:
@@ -92,9 +90,8 @@ def by_bm25(
     parts = {"bm25": texts} | {signal.name: list(signal.values(ids)) for signal in signals}
     for name, weight, _, _ in signals:
         texts = [a + weight * (b - a) for a, b in zip(texts, parts[name], strict=True)]
-    weights = {term: word.weight for word in plan.words for term in word.terms}
     length = math.hypot(*(word.weight for word in plan.words)) or 1
-    cosines = cache(lambda tags: _tag_cosine(weights, length, tags))
+    cosines = cache(lambda tags: _tag_cosine(plan.weights, length, tags))
     scores = [
         blend(text, cosines(candidate.tags), k, UNKNOWN_TAGS * text)
         for text, candidate in zip(texts, candidates, strict=True)
@@ -128,17 +125,14 @@ def _best(query: Query, index: Index, wanted: int, limit: int) -> list[Match]:
     return hits
 
 
-def _candidates(hits: Sequence[Match], index: Index) -> list[Candidate]:
-    addresses = [address for _, address in hits]
-    links = index.searcher.fast_field_values("links", addresses)
-    scores = (
-        s * (1 - ALL_LINKS * (share or 0) ** 2) for (s, _), share in zip(hits, links, strict=True)
-    )
-    stored = map(index.searcher.doc, addresses)
-    return [
-        Candidate(page_id, page["url"][0], _steady(score), " ".join(page["tags"]))
-        for page_id, score, page in zip(page_ids(hits, index), scores, stored, strict=True)
-    ]
+def _candidates(hits: Sequence[Match], plan: Plan, index: Index) -> list[Candidate]:
+    priors = index.searcher.fast_field_values("prior", [address for _, address in hits])
+    candidates = []
+    for page_id, (score, address), prior in zip(page_ids(hits, index), hits, priors, strict=True):
+        page = index.searcher.doc(address)
+        text = (score + of_best_heading(plan.weights, page["headings"][0])) * (prior or 1)
+        candidates.append(Candidate(page_id, page["url"][0], _steady(text), " ".join(page["tags"])))
+    return candidates
 
 
 def _tag_cosine(weights: Mapping[str, float], length: float, tags: str) -> float | None:

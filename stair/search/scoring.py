@@ -1,10 +1,11 @@
-"""The evidence that adds up to a page's text score, as tantivy queries.
+"""The evidence that adds up to a page's text score, mostly as tantivy queries.
 
 Each weight is in units of a word's idf. BM25 gives a word between 0 and 2.2 of them. Most of the
 rest takes no account of a page's length, so that a long page is found by one of its sections.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from tantivy import Query
@@ -13,12 +14,13 @@ from stair.search.queries import phrase
 from stair.search.terms import Word, any_term, completions, idf, weigh
 from stair.store.index import Index
 from stair.text import bm25
-from stair.text.analyser import analyser, is_unspaced
+from stair.text.analyser import analyser, is_unspaced, stop_terms
 from stair.text.letters import is_han
 
 TITLE = 0.7  # BM25 of the title, which the text holds too
 PRESENCE = 0.5
 HEADING = 0.5
+BEST_HEADING = 0.7
 DEFINITION = 2.0
 KIN = 0.5
 OTHER_SPELLING = 0.5
@@ -53,6 +55,16 @@ def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:
     for word in words:
         found = any_term("headings", word.terms, index)
         yield Query.const_score_query(found, HEADING * word.weight)
+
+
+def of_best_heading(weights: Mapping[str, float], headings: str) -> float:
+    """For the one heading that has most of the query's terms, and least else."""
+    best = 0.0
+    for terms in map(str.split, headings.split("\n")):
+        if shared := [weights[term] for term in weights.keys() & terms]:
+            size = max(len(shared), len(set(terms) - stop_terms()))
+            best = max(best, math.fsum(shared) * len(shared) / size)
+    return BEST_HEADING * best
 
 
 def of_definition(name: str, index: Index) -> Query:

@@ -18,7 +18,7 @@ TWO_SLIPS = 7  # letters that a word needs before a second slip in it is believe
 LONG_ENDING = 3  # letters
 RARE = 20  # pages
 STEMS_READ = 6
-PAGES_READ = 3  # for each stem
+PAGES_READ = 12  # for each stem
 # What a slip costs, against the logarithm of the number of pages that have the word.
 USUAL_SLIP, OTHER_SLIP, FIRST_LETTER = 4, 7, 3
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
@@ -105,7 +105,9 @@ def _slips(word: str, letters: set[str]) -> Iterator[str]:
 def _spellings(stem: str, words: Analyser, index: Index, record: Record) -> Counter[str]:
     pages = record.pages.each(top_scores(any_term("text", (stem,), index), index, PAGES_READ))
     text = " ".join(f"{page.title} {page.text}" for page in pages.values()).lower()
-    counts = Counter(re.findall(r"[^\W\d_]{3,}", text))
+    # Plain letters are searched for many times quicker, but in most languages they take accents.
+    head = re.escape(stem[:2]) if words.language == "en" else r"[^\W\d_]"
+    counts = Counter(re.findall(rf"{head}(?<!\w{head})[^\W\d_]+", text))
     return Counter({word: count for word, count in counts.items() if words.term(word) == stem})
 
 

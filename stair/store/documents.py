@@ -1,9 +1,9 @@
 """What the tantivy index holds of a page."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -11,16 +11,24 @@ import tantivy
 
 from stair.model import Block, Page
 from stair.text import parts
-from stair.text.analyser import FINGERPRINT, Analyser, analyser
-from stair.text.stopwords import ENGLISH
+from stair.text.analyser import FINGERPRINT, Analyser, analyser, stop_terms
 
 # Raise the number when a change here would make an older index answer differently.
-RECIPE = f"3 {FINGERPRINT}"
+RECIPE = f"6 {FINGERPRINT}"
 # A page's key terms are the commonest in so many of its first characters.
 KEY_TERMS = 40
 OPENING = 8_000
-LONG = 20_000  # characters
-MAX_NAME = 80  # characters
+# In characters: a long page, the name that a term defines, and an entry of an index.
+LONG = 20_000
+MAX_NAME = 80
+ENTRY = 120
+
+# An index or a list of contents loses most of its score, and a page that is partly one loses some.
+SOME_LINKS, ALL_LINKS = 0.3, 0.7  # shares of its text
+LOST = 0.85
+# BM25 is a little too hard on a long page, such as a manual's main page on a subject.
+SHORT = 1_500  # characters
+LENGTH_POWER = 0.03
 
 _HOST = r"https?://(?:www\.)?(\[.*?\]|[^/:?#]+)"
 
@@ -41,14 +49,16 @@ def schema() -> tantivy.Schema:
     fields.add_integer_field("id", indexed=True, fast=True)
     fields.add_integer_field("date", fast=True)
     fields.add_integer_field("year", fast=True)
-    fields.add_float_field("links", fast=True)  # the share of the text that is links
+    fields.add_float_field("prior", fast=True)
     fields.add_boolean_field("long", indexed=True)
     fields.add_text_field("url", stored=True, tokenizer_name="raw", index_option="basic")
     for name in ("site", "tag"):
         fields.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     # The rest arrive analysed, so tantivy only has to split them.
     for name in ("title", "text", "headings", "tags"):
-        fields.add_text_field(name, stored=name == "tags", tokenizer_name="whitespace")
+        fields.add_text_field(
+            name, stored=name in ("headings", "tags"), tokenizer_name="whitespace"
+        )
     for name in ("language", "domains", "synonyms", "parts", "compounds", "accents", "options"):
         fields.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
     return fields.build()
@@ -64,8 +74,10 @@ def document(page_id: int, page: Page, synonyms: Synonyms | None) -> tantivy.Doc
     entry.add_text("title", title)
     entry.add_text("text", title)
     entry.add_text("text", text)
-    entry.add_text("headings", words.indexed("\n".join(_headings(blocks))))
-    entry.add_float("links", _link_share(blocks))
+    entry.add_text(
+        "headings", "\n".join([title, *map(words.indexed, dict.fromkeys(_headings(blocks)))])
+    )
+    entry.add_float("prior", _prior(page, blocks))
     entry.add_boolean("long", len(page.text) > LONG)
     for field, terms in _hidden_words(page, words, title, text):
         entry.add_text(field, terms)
@@ -100,9 +112,22 @@ def _name(term: str) -> str:
     return term[:MAX_NAME].partition("(")[0]
 
 
-def _link_share(blocks: Sequence[Block]) -> float:
-    linked = sum(s.end - s.start for block in blocks for s in block.spans if s.mark == "link")
-    return min(1.0, linked / (sum(len(block.text) for block in blocks) or 1))
+def _prior(page: Page, blocks: Sequence[Block]) -> float:
+    """What its text score is multiplied by, whatever the query."""
+    links = sum(map(_linked, blocks)) / (len(page.text) or 1)
+    listing = min(1, max(0, links - SOME_LINKS) / (ALL_LINKS - SOME_LINKS))
+    return (1 - LOST * listing) * math.pow(max(1, len(page.text) / SHORT), LENGTH_POWER)
+
+
+def _linked(block: Block) -> int:
+    """Its characters that are in links, or in an entry: a short line that holds a link."""
+    text, linked = f"{block.text}\n", {}
+    for start, end, mark, _ in block.spans:
+        if mark == "link":
+            line = text.rfind("\n", 0, start) + 1, text.find("\n", end)
+            first, last = line if line[1] - line[0] <= ENTRY else (start, end)
+            linked[first] = last - first
+    return min(len(block.text), sum(linked.values()))
 
 
 def _hidden_words(page: Page, words: Analyser, *indexed: str) -> Iterator[tuple[str, str]]:
@@ -119,11 +144,6 @@ def _hidden_words(page: Page, words: Analyser, *indexed: str) -> Iterator[tuple[
 def _synonyms_of(title: str, indexed: str, synonyms: Synonyms) -> set[str]:
     every, named = synonyms.every_word, analyser().terms(title)
     terms = indexed.split() if every else indexed[:OPENING].split()
-    counts = Counter(filterfalse(_stop_terms().__contains__, terms))
+    counts = Counter(filterfalse(stop_terms().__contains__, terms))
     chosen = counts if every else sorted(counts, key=counts.__getitem__, reverse=True)[:KEY_TERMS]
     return set().union(*map(synonyms.lookup, [*named, *chosen])).difference(counts, named)
-
-
-@cache
-def _stop_terms() -> frozenset[str]:
-    return frozenset(map(analyser().term, ENGLISH))

@@ -173,6 +173,12 @@ def is_stop_word(word: str, language: str) -> bool:
     return language not in WITHOUT_STOP_LIST and not _stop_filter(language).analyze(word)
 
 
+@cache
+def stop_terms() -> frozenset[str]:
+    """The English stop words, for sifting text that is already analysed."""
+    return frozenset(analyser().all_terms(" ".join(ENGLISH)))
+
+
 def is_unspaced(character: str) -> bool:
     """Whether it belongs to a script that is indexed in pairs."""
     match = _word_pattern(character).match(character)

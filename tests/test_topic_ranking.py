@@ -144,26 +144,79 @@ def test_the_published_formula(library):
     assert [hit.score.value for hit in hits] == pytest.approx([0.5 + 0.5 / 2**0.5, 0.5, 0])
 
 
-def test_pins_come_first_drops_go_and_both_teach(library):
+def test_a_pin_comes_first_and_lifts_the_pages_like_it(library):
     def mixed(name, subject):
         return page(name, more="\n".join(prose(subject, name, named=False)))
 
     fill(library, [*background(), mixed("bread", "baking"), mixed("money", "taxes"), *pools()])
-    for liked, disliked, first in (("taxes0", "baking0", "money"), ("baking0", "taxes0", "bread")):
+    for liked, first in (("taxes0", "money"), ("baking0", "bread")):
         library.choose(f"https://example.org/{liked}", choice="pin")
-        library.choose(f"https://example.org/{disliked}", choice="drop")
         order = names(ranked(library))
         assert order[0] == liked
-        assert disliked not in order
         assert next(name for name in order if name in ("money", "bread")) == first
+        library.choose(f"https://example.org/{liked}", choice="")
+
+
+def test_a_drop_removes_that_page_and_no_other(library):
+    fill(library, [*background(), *pools(), page("unnamed", named=False)])
+    before = names(ranked(library))
+    library.choose("https://example.org/pool3", choice="drop")
+    assert names(ranked(library)) == [name for name in before if name != "pool3"]
+
+
+def parts_of(library, topic):
+    hits = ranked(library, topic).hits
+    return {hit.page.url.rpartition("/")[2]: dict(hit.score.parts) for hit in hits}
+
+
+def test_a_page_full_of_he_and_she_is_not_demoted(library):
+    text = page("same")["text"]
+    told = "\nHe waded in and she followed him, and he gave her his hand as she slipped." * 12
+    plain = "\nThey waded in and we followed them, and we gave them our hand as they slipped." * 12
+    fill(library, [row("told", text + told), row("plain", text + plain), *pools(), *background()])
+    scores = {hit.page.url.rpartition("/")[2]: hit.score.value for hit in ranked(library).hits}
+    assert scores["told"] == pytest.approx(scores["plain"], rel=0.01)
+    assert scores["told"] > 0.5
+
+
+def test_a_sense_that_the_page_does_not_bear_out_does_not_lift_it(library):
+    snake = "Large boas of the Old World, which coil around their prey. No snake is longer."
+    code = "Write a function, import a module and run the script. Name it in snake case."
+    rows = [row("snake", snake, title="Python"), row("code", code, title="Python")]
+    fill(library, [*rows, *background()], "snakes")
+    parts = parts_of(library, "snakes")
+    assert parts["snake"]["wordnet"] > 0.5
+    assert parts["code"].get("wordnet", 0) == 0
+
+
+def test_a_page_is_of_the_kind_that_the_noun_of_its_definition_names(library):
+    more = "Critics of novels still praise the plot, the dialogue and the long last chapter."
+    rows = [
+        row("book", f"Saltmarsh is a novel by the author Ann Roe. {more}", title="Saltmarsh"),
+        row("author", f"Ann Roe was a writer of novels and plays. {more}", title="Ann Roe"),
+    ]
+    fill(library, [*rows, *background()], "novels")
+    parts = parts_of(library, "novels")
+    assert (parts["book"]["instance"], parts["book"]["kind"]) == (1, 0.5)
+    assert (parts["author"].get("instance", 0), parts["author"].get("kind", 0)) == (0, 0)
+
+
+def test_a_name_without_its_numeral_is_another_name(library):
+    text = "This battle of World War {} was fought at sea, far from any land."
+    rows = [row(numeral, text.format(numeral), title="Battle") for numeral in ("I", "II")]
+    fill(library, [*rows, *background()], "World War II")
+    parts = parts_of(library, "World War II")
+    assert parts["II"]["opening"] == 1
+    assert parts["I"].get("opening", 0) < 0.2
 
 
 def test_interests_tilt_the_order_and_let_nothing_else_in(library):
     photos = page("photos", named=True, more="Photography rewards patience. Photography is fun.")
     elsewhere = page("studio", "taxes", more="Photography is an expense. Photography pays.")
-    fill(library, [*pools(), *background(), photos, elsewhere])
+    plain = page("plain", more="So it goes in tide pools.")
+    fill(library, [*pools(), *background(), photos, plain, elsewhere])
     library.add_interest("photography")
-    assert names(ranked(library))[0] != "photos"
+    assert names(ranked(library))[0] == "plain"
     results = ranked(library, personal=True)
     assert names(results)[0] == "photos"
     assert dict(results.hits[0].score.parts)["interests"] > 0

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from stair.group.matrix import Indices, Matrix
+from stair.relevance.rows import Floats, Indices
 
 # Senses are joined while they are more alike than CUT + CUT_RISE · the mean similarity.
 CUT = 0.24
@@ -29,7 +29,7 @@ MAX_SWEEPS = 10
 EVEN = 1e-6  # pages whose similarities differ by less than this share are copies, not aspects
 
 
-def senses(alike: Matrix) -> Indices:
+def senses(alike: Floats) -> Indices:
     """For short results, where a sense may be one page or most of them."""
     cut = CUT + CUT_RISE * alike.mean()
     clusters = _after(list(takewhile(lambda m: m[2] > cut, _merges(alike, PULL))), len(alike))
@@ -39,7 +39,7 @@ def senses(alike: Matrix) -> Indices:
     return clusters
 
 
-def aspects(alike: Matrix, fewest: int) -> Indices:
+def aspects(alike: Floats, fewest: int) -> Indices:
     """For pages that all have something in common: the division with the best modularity.
 
     Where it can, it has between `fewest` and 1.5 · √pages clusters of two pages or more.
@@ -58,7 +58,7 @@ def members(clusters: Indices) -> list[Indices]:
     return [np.flatnonzero(clusters == at) for at in np.flatnonzero(np.bincount(clusters) > 1)]
 
 
-def _merges(alike: Matrix, pull: float) -> Iterator[tuple[int, int, float]]:
+def _merges(alike: Floats, pull: float) -> Iterator[tuple[int, int, float]]:
     """Average link: the cluster kept, the one merged into it, and how strongly, strongest first.
 
     Each row's best is kept as an upper bound and checked only when it comes to the top, which
@@ -85,7 +85,7 @@ def _merges(alike: Matrix, pull: float) -> Iterator[tuple[int, int, float]]:
         bounds[kept], bounds[gone] = np.inf, -np.inf
 
 
-def _half(alike: Matrix) -> Indices:
+def _half(alike: Floats) -> Indices:
     """The pages on one side of a cluster that is really two, or none."""
     scale = np.sqrt(alike.sum(axis=1))
     values, vectors = np.linalg.eigh(alike / np.outer(scale, scale))
@@ -94,7 +94,7 @@ def _half(alike: Matrix) -> Indices:
     return np.flatnonzero(side & is_two)
 
 
-def _best_level(alike: Matrix, gains: Matrix, fewest: int, most: int) -> Indices:
+def _best_level(alike: Floats, gains: Floats, fewest: int, most: int) -> Indices:
     merges, between, sizes = list(_merges(alike, pull=0)), gains.copy(), [1] * len(alike)
     merits, modularity, count = [(False, 0.0)], 0.0, 0
     for kept, gone, _ in merges:
@@ -113,7 +113,7 @@ def _after(merges: list[tuple[int, int, float]], pages: int) -> Indices:
     return np.array(clusters)
 
 
-def _settle(clusters: Indices, gains: Matrix, fewest: int, most: int) -> Indices:
+def _settle(clusters: Indices, gains: Floats, fewest: int, most: int) -> Indices:
     """Move each page to the cluster that gains most by it, which undoes early merges' mistakes."""
     clusters = clusters.copy()
     sizes = np.bincount(clusters, minlength=len(clusters))
@@ -140,7 +140,7 @@ def _settle(clusters: Indices, gains: Matrix, fewest: int, most: int) -> Indices
     return clusters
 
 
-def _adopt(clusters: Indices, alike: Matrix) -> Indices:
+def _adopt(clusters: Indices, alike: Floats) -> Indices:
     """A page that is still alone joins the cluster most like it, if any is like it at all."""
     sizes, adopted = np.bincount(clusters, minlength=len(clusters)), clusters.copy()
     for page in np.flatnonzero(sizes[clusters] == 1):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from stair.group.clusters import aspects, members, senses
-from stair.group.matrix import Indices, Matrix
-from stair.group.reading import Reading, are_whole
 from stair.group.similarity import Similarity
+from stair.group.terms import PageTerms, are_whole
+from stair.relevance.rows import Floats, Indices
 
 MIN_TO_DIVIDE = 8  # fewer whole pages than this may well be one chapter
 FEWEST_CHAPTERS = 3
@@ -21,13 +21,13 @@ SMALL_GROUP = 8
 SOME_LENGTH = 10
 
 
-def groups(readings: Sequence[Reading], similarity: Similarity) -> list[Indices]:
+def groups(pages: Sequence[PageTerms], similarity: Similarity) -> list[Indices]:
     """Each has two pages or more. Pages that fit nowhere are left out."""
-    if len(readings) >= MIN_TO_DIVIDE and are_whole(readings):
+    if len(pages) >= MIN_TO_DIVIDE and are_whole(pages):
         return _chapters(similarity)
-    found = members(senses(similarity.among(np.arange(len(readings)))))
+    found = members(senses(similarity.among(np.arange(len(pages)))))
     if similarity.vectors is None:
-        found = [_firm(group, readings) if len(group) <= SMALL_GROUP else group for group in found]
+        found = [_firm(group, pages) if len(group) <= SMALL_GROUP else group for group in found]
     return [group for group in found if len(group) > 1]
 
 
@@ -52,7 +52,7 @@ def _chapters(similarity: Similarity) -> list[Indices]:
     return [fitting[chapter] for chapter in members(clusters)]
 
 
-def _are_apart(cosines: Matrix, clusters: Indices) -> bool:
+def _are_apart(cosines: Floats, clusters: Indices) -> bool:
     together = clusters[:, None] == clusters
     across = cosines[~together]
     np.fill_diagonal(together, False)
@@ -60,8 +60,8 @@ def _are_apart(cosines: Matrix, clusters: Indices) -> bool:
     return bool(across.size and within.size and across.mean() < TWO_SUBJECTS * within.mean())
 
 
-def _firm(group: Indices, readings: Sequence[Reading]) -> Indices:
-    counts = [readings[at].counts for at in group.tolist()]
+def _firm(group: Indices, pages: Sequence[PageTerms]) -> Indices:
+    counts = [pages[at].counts for at in group.tolist()]
     seen: set[str] = set()
     shared: set[str] = set()
     for page in counts:

@@ -48,7 +48,23 @@ SNIPPET_FILLER = FILLER | _terms(
 
 # These help to tell pages apart, but add nothing to a title.
 VAGUE = _terms(
-    "name member kind type form part group genus species family term single common largest large "
-    "widespread important major existing optional similar certain specific particular additional "
-    "long cm mm km kg",
+    "name member kind type genus species family order class group variety "
+    "form part term single common largest large small widespread important major existing optional "
+    "similar certain specific particular additional long cm mm km kg",
+)
+
+# Words that stand between "is a" and the noun, in German, French and Spanish.
+_BEFORE_NOUN = (
+    "art gattung familie teil begriff bezeichnung espèce genre famille partie type terme nom petit "
+    "petite grand grande especie género familia parte tipo término nombre pequeño pequeña gran"
+)
+BEFORE_NOUN = frozenset(_BEFORE_NOUN.split())
+
+# Nouns that fit too many things to head a chapter alone.
+BROAD = _terms(
+    "area region place location site body object item unit system process period line set sound "
+    "sensation structure device machine tool substance material product work activity event state "
+    "condition result source number collection series concept study subject field center centre "
+    "effect increase change person people solid component part example standard design style "
+    "phenomenon east west north south",
 )

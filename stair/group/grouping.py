@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stair.errors import StairError, UsageError
-from stair.group.matrix import one_thread
 from stair.group.nested import nested_groups
+from stair.group.similarity import one_thread
 from stair.group.topics import topic_groups
 from stair.model import Grouping, Page
 from stair.options import Method, check_choice

@@ -5,12 +5,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from stair.group.matrix import Indices, Matrix, Table
+from stair.group.similarity import Similarity
+from stair.relevance.rows import Floats, Indices
 
 OUTSIDE_WEIGHT = 2
 PRECISION_POWER = 1.3
 
-_Presence = TypeVar("_Presence", float, Matrix)
+_Presence = TypeVar("_Presence", float, Floats)
 
 
 def precision(inside: _Presence, outside: _Presence) -> _Presence:
@@ -20,17 +21,22 @@ def precision(inside: _Presence, outside: _Presence) -> _Presence:
 
 
 def key_terms(
-    table: Table, groups: list[Indices], within: Indices, most: int, without: frozenset[str]
+    similarity: Similarity,
+    groups: list[Indices],
+    within: Indices,
+    most: int,
+    without: frozenset[str],
 ) -> list[dict[str, float]]:
     """Each group's best terms with their precisions. A term of only one page is none of them."""
-    group_of = np.full(table.pages, -1)
+    rows, terms, counts = similarity.counts.entries()
+    group_of = np.full(len(similarity.counts), -1)
     group_of[within] = len(groups)
     for number, group in enumerate(groups):
         group_of[group] = number
-    entries = (group_of[table.rows] >= 0) & (table.df[table.columns] > 1)
-    held, columns = np.unique(table.columns[entries], return_inverse=True)
-    cells = group_of[table.rows[entries]] * len(held) + columns
-    totals = np.bincount(cells, np.sqrt(table.values[entries]), (len(groups) + 1) * len(held))
+    entries = (group_of[rows] >= 0) & (similarity.counts.frequencies()[terms] > 1)
+    held, columns = np.unique(terms[entries], return_inverse=True)
+    cells = group_of[rows[entries]] * len(held) + columns
+    totals = np.bincount(cells, np.sqrt(counts[entries]), (len(groups) + 1) * len(held))
     totals = totals.reshape(len(groups) + 1, len(held))
 
     sizes = np.array([len(group) for group in groups]).reshape(-1, 1)
@@ -42,8 +48,8 @@ def key_terms(
     found = []
     values = np.take_along_axis(precise, ranks, axis=1).tolist()
     for best, precisions in zip(held[ranks].tolist(), values, strict=True):
-        terms = zip(map(table.terms.__getitem__, best), precisions, strict=True)
+        telling = zip(map(similarity.terms.__getitem__, best), precisions, strict=True)
         # A pair of words serves as a term for similarity, but is no word of a label.
-        words = ((t, p) for t, p in terms if p and t not in without and " " not in t)
+        words = ((t, p) for t, p in telling if p and t not in without and " " not in t)
         found.append(dict(islice(words, most)))
     return found

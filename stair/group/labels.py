@@ -9,15 +9,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from stair.group.candidates import BY_LENGTH, Candidate, Use
 from stair.group.generic import FILLER, SNIPPET_FILLER, VAGUE
 from stair.group.keyterms import key_terms, precision
 from stair.group.listing import listing
-from stair.group.matrix import Indices, Table
 from stair.group.places import Places
-from stair.group.reading import Reading, are_whole
+from stair.group.similarity import Similarity
+from stair.group.terms import PageTerms, are_whole
+from stair.group.wording import BY_LENGTH, Phrase, Use
+from stair.relevance.rows import Indices
 from stair.text.analyser import analyser
-from stair.text.headline import site_names, squashed
 
 
 class _Effort(NamedTuple):
@@ -47,28 +47,28 @@ class Label(NamedTuple):
 
 
 class Labeller:
-    """Names groups of these pages, which are known by their places in `readings`."""
+    """Names groups of these pages, which are known by their places in `read`."""
 
-    def __init__(self, readings: Sequence[Reading], table: Table, query: str) -> None:
-        self._readings = readings
-        self._table = table
-        self._whole = whole = are_whole(readings)
+    def __init__(self, read: Sequence[PageTerms], similarity: Similarity, query: str) -> None:
+        self._read = read
+        self._similarity = similarity
+        self._whole = whole = are_whole(read)
         self._effort = FOR_WHOLE_PAGES if whole else FOR_SNIPPETS
-        self._places = Places(readings, query)
-        self._asked = frozenset().union(*{reading.asked for reading in readings})
+        self._places = Places(read, query)
+        self._asked = frozenset().union(*{reading.asked for reading in read})
         self._filler = (VAGUE | (FILLER if whole else SNIPPET_FILLER)) - self._asked
 
     def labels(self, groups: list[Indices], within: Indices, above: str = "") -> list[Label]:
         """All different, and each saying something that the label `above` them does not."""
-        said = self._asked.union(analyser(self._readings[within[0]].page.language).terms(above))
-        tellings = key_terms(self._table, groups, within, self._effort.key_terms, without=said)
+        said = self._asked.union(analyser(self._read[within[0]].page.language).terms(above))
+        tellings = key_terms(self._similarity, groups, within, self._effort.key_terms, without=said)
         labels, taken = [], {"", above.casefold()}
         for group, telling in zip(groups, tellings, strict=True):
             inside = group.tolist()
             outside = sorted(set(within.tolist()).difference(inside)) if self._whole else []
             label = self._best(inside, _sample(outside, PAGES_SEARCHED), telling, taken)
             if self._whole and not (label and label.covers):
-                names = listing((self._readings[at] for at in inside), said | self._filler)
+                names = listing((self._read[at] for at in inside), said | self._filler)
                 label = Label(names, COVERING_MERIT) if names.casefold() not in taken else label
             labels.append(label or Label(self._last_resort(inside, taken), 0))
             taken.add(labels[-1].text.casefold())
@@ -83,32 +83,32 @@ class Labeller:
         for uses in sorted(self._uses(read, frozenset(telling)), key=len, reverse=True):
             if _share(len(uses), len(uses), len(read)) * BEST_FORM <= to_beat:
                 break
-            candidate = Candidate(uses)
-            merit = _share(sum(candidate.support.values()), len(candidate.support), len(read))
-            if merit * BY_LENGTH[len(candidate.words)] <= to_beat:
+            phrase = Phrase(uses)
+            merit = _share(sum(phrase.support.values()), len(phrase.support), len(read))
+            if merit * BY_LENGTH[len(phrase.words)] <= to_beat:
                 continue
-            merit *= self._fit(candidate.terms, group, others, telling)
-            if merit * BY_LENGTH[len(candidate.words)] <= to_beat:
+            merit *= self._fit(phrase.terms, group, others, telling)
+            if merit * BY_LENGTH[len(phrase.words)] <= to_beat:
                 continue
-            if (merit := merit * candidate.form(self._filler, self._whole)) > to_beat:
-                titles = [self._readings[at].headline for at in read]
-                text = candidate.title(titles, self._whole)
-                if text.casefold() not in taken and not self._names_site(text, candidate):
-                    best, to_beat = (text, candidate), merit
+            if (merit := merit * phrase.form(self._filler, self._whole)) > to_beat:
+                titles = [self._read[at].headline for at in read]
+                text = phrase.title(titles, self._whole)
+                if text.casefold() not in taken:
+                    best, to_beat = (text, phrase), merit
         return best and Label(best[0], to_beat, self._covers(*best, to_beat, group))
 
-    def _covers(self, text: str, candidate: Candidate, merit: float, group: list[int]) -> bool:
+    def _covers(self, text: str, phrase: Phrase, merit: float, group: list[int]) -> bool:
         """A name or a lone word that few pages make much of fits only some of them.
 
         A plain phrase needs less: "Film actress" is true of pages that never say it.
         """
-        using = self._using(candidate.terms, group)
+        using = self._using(phrase.terms, group)
         is_plain_phrase = " " in text and text.rpartition(" ")[2].islower()
         return (
             merit >= COVERING_MERIT
-            or (merit >= PLAIN_MERIT and is_plain_phrase and len(candidate.support) > 1)
-            or (using >= HALF and candidate.prominence > 1)
-            or (using >= MOST and is_plain_phrase and candidate.prominence > 0)
+            or (merit >= PLAIN_MERIT and is_plain_phrase and len(phrase.support) > 1)
+            or (using >= HALF and phrase.prominence > 1)
+            or (using >= MOST and is_plain_phrase and phrase.prominence > 0)
         )
 
     def _uses(self, group: list[int], wanted: frozenset[str]) -> Iterable[list[Use]]:
@@ -133,19 +133,11 @@ class Labeller:
 
     def _using(self, terms: list[str], pages: Collection[int]) -> float:
         phrase = f" {' '.join(terms)} "
-        return sum([phrase in self._readings[at].sequence for at in pages]) / max(len(pages), 1)
-
-    def _names_site(self, text: str, candidate: Candidate) -> bool:
-        """On most of its pages. Those on other sites may use a site's name as plain words."""
-        words = [word.text for word in candidate.words if self._asked.isdisjoint(word.terms)]
-        names = {squashed(name) for name in {text, *words}}
-        pages = [self._readings[at] for at in candidate.support]
-        named = [p for p in pages if not names.isdisjoint(site_names(p.host, p.page.site_name))]
-        return 2 * len(named) > len(pages)
+        return sum([phrase in self._read[at].sequence for at in pages]) / max(len(pages), 1)
 
     def _last_resort(self, group: list[int], taken: set[str]) -> str:
         """For a group with no phrase of its own, such as one in a script that has no spaces."""
-        pages = [self._readings[at] for at in group]
+        pages = [self._read[at] for at in group]
         names = [page.headline.strip() or page.opening.strip()[:MAX_LABEL] for page in pages]
         free = (name for name in names if name.casefold() not in taken)
         return next(free, pages[0].page.url)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stair.group.reading import Reading
+from stair.group.terms import PageTerms
 from stair.text.analyser import analyser
 from stair.text.headline import title_parts
 
@@ -10,7 +10,7 @@ MOST_NAMES = 3
 MAX_LENGTH = 50
 
 
-def listing(pages: Iterable[Reading], empty: frozenset[str]) -> str:
+def listing(pages: Iterable[PageTerms], empty: frozenset[str]) -> str:
     """Of the first short titles, or "" without two.
 
     A title with only `empty` terms serves just to keep a lone other company: "Food and Meat".

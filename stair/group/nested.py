@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from stair.group.matrix import Matrix, Table
 from stair.model import Group, Grouping, Page
+from stair.relevance.rows import Floats, Rows, Vocabulary
 from stair.relevance.tfidf import page_counts
 from stair.text.headline import unmarked
 
@@ -35,13 +35,13 @@ def _name(page: Page) -> str:
     return unmarked(page.title).strip() or page.url
 
 
-def _cosines(pages: Sequence[Page]) -> Matrix:
+def _cosines(pages: Sequence[Page]) -> Floats:
     """Of stem counts, each multiplied by N/df with no logarithm."""
-    table = Table.of([page_counts(page) for page in pages])
-    return table.cosines(table.values * len(pages) / table.df[table.columns])
+    counts = Rows.of([page_counts(page) for page in pages], Vocabulary())
+    return counts.cosines(len(pages) / counts.frequencies())
 
 
-def _pairs(cosines: Matrix) -> Iterator[tuple[int, int]]:
+def _pairs(cosines: Floats) -> Iterator[tuple[int, int]]:
     """From most to least alike, and by rank when equal. A page with no words has no cosine."""
     has_words = cosines.diagonal() > 0
     usable = (cosines <= DUPLICATE) & np.outer(has_words, has_words)

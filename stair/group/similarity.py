@@ -1,13 +1,16 @@
 """How alike pages are, by their words and, with the embedding model, by their meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
-from stair.group.matrix import Indices, Matrix, Table
-from stair.group.reading import Reading
+from stair.group.terms import PageTerms
+from stair.relevance.rows import Floats, Indices, Rows, Vocabulary
 
 # A term weighs count^0.7 · √idf. Full idf would mute the words that a large group shares.
 COUNT_POWER = 0.7
@@ -23,26 +26,37 @@ MEANING = 0.88
 CENTRING = 0.75
 
 
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On such small matrices BLAS's threads cost more than they save, most of all when busy."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
 @dataclass(frozen=True)
 class Similarity:
-    table: Table
-    cosines: Matrix
+    counts: Rows
+    terms: list[str]  # of its columns
+    cosines: Floats
     vectors: NDArray[np.float32] | None
 
     @classmethod
     def of(
-        cls, readings: Sequence[Reading], vectors: NDArray[np.float32] | None = None
+        cls, pages: Sequence[PageTerms], vectors: NDArray[np.float32] | None = None
     ) -> "Similarity":
-        table = Table.of([reading.counts for reading in readings])
-        rarity = np.log((table.pages + 1) / table.df) ** IDF_POWER
-        rarity[table.df == 1] *= LONE_TERM
-        weights = table.values**COUNT_POWER * rarity[table.columns]
+        vocabulary = Vocabulary()
+        counts = Rows.of([reading.counts for reading in pages], vocabulary)
+        rarity = counts.idf() ** IDF_POWER
+        rarity[counts.frequencies() == 1] *= LONE_TERM
         if vectors is not None:
             # The model gives all pages without words one vector, but they are not alike.
-            vectors = vectors * np.array([[bool(r.in_heading or r.in_text)] for r in readings])
-        return cls(table, table.cosines(weights), vectors)
+            vectors = vectors * np.array([[bool(r.in_heading or r.in_text)] for r in pages])
+        return cls(counts, list(vocabulary.ids), counts.cosines(rarity, COUNT_POWER), vectors)
 
-    def among(self, members: Indices) -> Matrix:
+    def among(self, members: Indices) -> Floats:
         """With zeros on the diagonal, and leaving out what all of these pages have in common."""
         alike = _through_neighbours(_above_chance(self.cosines[np.ix_(members, members)]))
         if self.vectors is not None:
@@ -51,14 +65,14 @@ class Similarity:
         return alike
 
 
-def _above_chance(cosines: Matrix) -> Matrix:
+def _above_chance(cosines: Floats) -> Floats:
     """Any two long pages share some words. A few pages are too few to tell how many."""
     at = int(CHANCE_QUANTILE * cosines.size)
     chance = min(np.partition(cosines, at, axis=None)[at] * (1 - 2 / len(cosines)), MAX_CHANCE)
     return np.maximum(cosines - max(float(chance), 0), 0)
 
 
-def _through_neighbours(cosines: Matrix) -> Matrix:
+def _through_neighbours(cosines: Floats) -> Floats:
     """The cosines once each page has borrowed the words of the pages like it.
 
     Two snippets on one sense often share no word, but both share words with a third.
@@ -69,10 +83,10 @@ def _through_neighbours(cosines: Matrix) -> Matrix:
     return products
 
 
-def _by_meaning(vectors: NDArray[np.float32]) -> Matrix:
+def _by_meaning(vectors: NDArray[np.float32]) -> Floats:
     """Cosines without most of what all the pages share, which is the query's meaning."""
     own = vectors - CENTRING * vectors.mean(axis=0, dtype=np.float64)
     own[~vectors.any(axis=1)] = 0
     own /= np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1e-6)
-    cosines: Matrix = np.maximum(own @ own.T, 0)
+    cosines: Floats = np.maximum(own @ own.T, 0)
     return cosines

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from stair.group import dividing
 from stair.group.labels import Labeller
-from stair.group.matrix import Indices
-from stair.group.reading import read_all
 from stair.group.similarity import Similarity
+from stair.group.terms import read_all
 from stair.model import Group, Grouping, Page
+from stair.relevance.rows import Indices
 
 LARGE_GROUP = 12
 WELL_NAMED = 0.12  # a subgroup whose label has less merit is only there to make a second
@@ -37,14 +37,14 @@ class _Topics:
         scores: Sequence[float] | None,
         vectors: NDArray[np.float32] | None,
     ) -> None:
-        self._readings = readings = read_all(pages, query)
-        self._scores = scores or [reading.match for reading in readings]
-        self._similarity = Similarity.of(readings, vectors)
-        self._labeller = Labeller(readings, self._similarity.table, query)
+        self._read = read = read_all(pages, query)
+        self._scores = scores or [reading.match for reading in read]
+        self._similarity = Similarity.of(read, vectors)
+        self._labeller = Labeller(read, self._similarity, query)
 
     def grouping(self) -> Grouping:
-        everything = np.arange(len(self._readings))
-        found = self._in_order(dividing.groups(self._readings, self._similarity))
+        everything = np.arange(len(self._read))
+        found = self._in_order(dividing.groups(self._read, self._similarity))
         groups = tuple(
             Group(label.text, self._urls(members), self._subgroups(members, label.text))
             for members, label in zip(found, self._labeller.labels(found, everything), strict=True)
@@ -80,4 +80,4 @@ class _Topics:
         return np.array([at for _, _, at in sorted(keys)], np.intp)
 
     def _urls(self, pages: Indices) -> tuple[str, ...]:
-        return tuple([self._readings[at].page.url for at in pages.tolist()])
+        return tuple([self._read[at].page.url for at in pages.tolist()])

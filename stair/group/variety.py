@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from stair.group.matrix import one_thread
-from stair.group.reading import read_all
-from stair.group.similarity import Similarity
+from stair.group.similarity import Similarity, one_thread
+from stair.group.terms import read_all
 from stair.model import Ranked
 from stair.relevance.duplicates import containments
 

@@ -1,12 +1,12 @@
 """What one page says for itself: whether it is about a subject, and whether it is worth reading."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from stair.model import Page
 from stair.model.document import is_prose
+from stair.relevance.definition import definitions, kind_in
 from stair.relevance.subject import Subject, classes_of
 from stair.relevance.tfidf import tag_cosine
 from stair.text.bm25 import K1, saturation
@@ -17,7 +17,6 @@ DEFINING_WORDS = 14
 
 USUAL_LENGTH = 1_000  # in terms
 OFTEN = 15  # naming the subject so many times earns half of `phrase`
-KIND_WORDS = 8  # of those, the ones that say what kind of thing it is
 BORNE_OUT = 0.4  # the share of a sense's own words that show a page to be about that sense
 INTRODUCED = 0.6
 ANY_KIND = 0.5
@@ -25,9 +24,6 @@ BEFORE_DASH = 0.8  # what a name is worth when a subtitle follows it
 
 STUB = 300  # characters of prose that give a page half of its substance
 STUFFED = 0.12  # about one honest page in 200 comes above this, and most of those are lists
-
-_BRACKETS = re.compile(r"\([^()]*\)")
-_IS_A = re.compile(r" (?:is|are|was|were) ([^.]*)")
 
 
 class Evidence(NamedTuple):
@@ -40,6 +36,7 @@ class Evidence(NamedTuple):
     phrase: float  # the text names the subject again and again
     wordnet: float  # WordNet describes the title in the subject's words
     definition: float  # "X is a ...", of a kind that belongs to the subject
+    instance: float  # it is one of the things that a subject in the plural names
     kind: float  # above ANY_KIND if it defines the subject's kind of thing, below if another
 
     @property
@@ -68,22 +65,30 @@ def read(
     text, title = page.text[:characters], subject.analyse(page.title)
     terms = title + subject.analyse(text)
     counts = Counter(terms)
-    named = 0 if subject.terms.isdisjoint(counts) else subject.times_named(terms)
+    named = 0 if counts.keys().isdisjoint(subject.terms) else subject.times_named(terms)
     prose = list(filter(is_prose, text.split("\n")))
     lead = (" ".join(prose[:2]) or text)[:600]
     mentions = _mentions(counts, len(terms), subject)
-    description, defining = subject.describe(page.title), _defining_words(lead)
+    description = subject.describe(page.title)
+    predicate = next((one.predicate for one in definitions(lead, page.language)), "")
     described = subject.cover(description) * _borne_out(description, title, counts)
-    defined = _definition(defining, subject)
+    defined = _definition(predicate.split()[:DEFINING_WORDS], subject)
+    phrase = kind_in(predicate, subject.wordnet)[0] if subject.wordnet else []
+    kinds = subject.kinds(phrase[-1]) if phrase else {}
+    tie = min(1, 3 * max(mentions, described, defined))
+    name = _named(page.title, subject)
+    # The subject's own page must not fall behind its instances.
+    instances = (1 if name >= BEFORE_DASH else tie * kinds.get(t, 0) for t in subject.counted)
     evidence = Evidence(
-        name=_named(page.title, subject),
+        name=name,
         title=subject.within(title),
         opening=subject.within(subject.analyse(_first_words(lead, OPENING_WORDS))),
         mentions=mentions,
         phrase=named / (named + OFTEN),
         wordnet=described,
         definition=defined,
-        kind=_kind(defining, description, subject, tie=max(mentions, described, defined)),
+        instance=max(instances, default=0),
+        kind=_kind(kinds or description, subject, tie),
     )
     written = sum(map(len, prose))
     substance = written / (written + STUB + (len(text) - written) / 10)
@@ -114,11 +119,6 @@ def _borne_out(description: Mapping[str, float], title: list[str], counts: Count
     return min(1, sum(term in counts for term in own) / (BORNE_OUT * len(own))) if own else 0.0
 
 
-def _defining_words(lead: str) -> list[str]:
-    is_a = _IS_A.search(_BRACKETS.sub("", lead))
-    return is_a[1].split()[:DEFINING_WORDS] if is_a else []
-
-
 def _definition(words: list[str], subject: Subject) -> float:
     """A page that begins "Albatrosses are large seabirds" is about birds."""
     found = dict.fromkeys(subject.analyse(" ".join(words)), 1.0)
@@ -128,19 +128,14 @@ def _definition(words: list[str], subject: Subject) -> float:
     return subject.cover(found)
 
 
-def _kind(
-    defining: list[str], description: Mapping[str, float], subject: Subject, tie: float
-) -> float:
+def _kind(kinds: Mapping[str, float], subject: Subject, tie: float) -> float:
     """By their words alone, a steam engine would pass for an inventor and a zoo for a mammal.
 
     A page of the right kind gains only if it has some other `tie` to the subject.
     """
-    named = [
-        classes[0] for word in defining[:KIND_WORDS] if (classes := classes_of(subject.kinds(word)))
-    ]
-    classes = {*named[:2], *classes_of(description)}
+    classes = set(classes_of(kinds))
     if not classes.isdisjoint(subject.classes):
-        return ANY_KIND * (1 + min(1, 3 * tie))
+        return ANY_KIND * (1 + tie)
     return ANY_KIND if classes.isdisjoint(subject.other_classes) else 0.0
 
 

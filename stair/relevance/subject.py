@@ -10,12 +10,15 @@ from stair.text.wordnet import WordNet
 
 SYNONYM = 0.7  # beside the word itself
 PART = 0.85  # a page on "food and agriculture" need only be about one of the two
+NUMERAL = 3  # a name's numeral counts as so many words: it alone tells one world war from the other
 MAX_NAMES = 50
 # WordNet's broadest kinds of thing, as terms.
 PEOPLE = "person"
 CLASSES = (PEOPLE, "anim", "plant", "locat", "artifact", "substanc")
 SURE_CLASS = 0.6
 
+_PLURAL = re.compile(r".*(?<!ic)(?<![su])s|people")
+_NUMERAL = re.compile(r"[ivx]{2,}")
 _AND = re.compile(r"[,;&]| and | or ", re.IGNORECASE)
 
 
@@ -34,15 +37,20 @@ class Subject:
         worths = {frozenset(part): PART for part in parts}
         worths |= {frozenset(name): 1.0 for name in self._names}
         self._phrases = [
-            ([self._spellings(term) for term in sorted(phrase)], worth)
+            ([self._spellings(term) for term in _weighted(phrase)], worth)
             for phrase, worth in worths.items()
         ]
         self._ordered = {tuple(name) for name in (*self._names, *parts)}
         self.terms = {term for phrase, _ in self._phrases for word in phrase for term in word}
-        heads = [self.kinds(part.split()[-1]) for part in _AND.split(first) if part.strip()]
+        nouns = [part.split()[-1].lower() for part in _AND.split(first) if part.strip()]
+        heads = [self.kinds(_singular(noun)) for noun in nouns]
         self.classes = {name for head in heads for name in classes_of(head)}
+        # "Novels" asks for pages that are each one novel.
+        plurals = (noun for noun in nouns if _PLURAL.fullmatch(noun))
+        self.counted = [term for noun in plurals for term in self.analyse(_singular(noun))]
         # A field such as astronomy takes in things of every class, but is not its people.
-        rivals = set(CLASSES) if self.classes else {PEOPLE} if any(heads) else set()
+        rivals = {PEOPLE} if any(heads) else set()
+        rivals |= set(CLASSES) if self.classes and all(map(classes_of, heads)) else set()
         self.other_classes = rivals - self.classes
 
     def cover(self, strengths: Mapping[str, float]) -> float:
@@ -62,8 +70,11 @@ class Subject:
 
     def times_named(self, terms: Sequence[str]) -> int:
         """How often the words of a name stand together, in order."""
+        held = [name for name in self._ordered if all(term in terms for term in name)]
+        if all(len(name) == 1 for name in held):
+            return max((terms.count(name[0]) for name in held), default=0)
         text = f" {'  '.join(terms)} "
-        return max((text.count(f" {'  '.join(name)} ") for name in self._ordered), default=0)
+        return max(text.count(f" {'  '.join(name)} ") for name in held)
 
     def named_by(self, terms: Collection[str]) -> float:
         """1 for a title that is the topic's name, less for one that adds words, else 0."""
@@ -80,6 +91,15 @@ class Subject:
     def _spellings(self, term: str) -> dict[str, float]:
         synonyms = self.wordnet.synonyms(term) if self.wordnet else ()
         return dict.fromkeys(synonyms, SYNONYM) | {term: 1.0}
+
+
+def _singular(noun: str) -> str:
+    """The stemmer and WordNet undo regular plurals themselves."""
+    return PEOPLE if noun == "people" else noun
+
+
+def _weighted(terms: Collection[str]) -> list[str]:
+    return [t for t in sorted(terms) for _ in range(NUMERAL if _NUMERAL.fullmatch(t) else 1)]
 
 
 def classes_of(description: Mapping[str, float]) -> list[str]:

@@ -20,16 +20,19 @@ from stair.relevance.rows import Floats, Rows, Vocabulary, logistic
 from stair.relevance.subject import Subject
 from stair.text.wordnet import WordNet
 
+# benchmarks/topic_weights.py fits the weights.
 # The log odds that a page is a good teacher. Titles are left out: those that hold a topic's
 # words are too often namesakes and lists.
 TEACHES = Evidence(
-    name=0, title=0, opening=1.1, mentions=2, phrase=0.5, wordnet=1, definition=1, kind=2
-)
+    name=0, title=0, opening=1.1, mentions=2, phrase=0.5,
+    wordnet=0.5, definition=1, instance=0, kind=3,
+)  # fmt: skip
 TEACHES_LEAST = -3.3  # with no evidence
 # The log odds that it is on the topic. The page that bears the topic's name belongs at the top.
 BELONGS = Evidence(
-    name=5, title=0.8, opening=1.3, mentions=2, phrase=1.5, wordnet=1.1, definition=0.9, kind=3.4
-)
+    name=5, title=0.8, opening=1.3, mentions=2, phrase=1.5,
+    wordnet=1.1, definition=0.9, instance=2.5, kind=3.4,
+)  # fmt: skip
 BELONGS_LEAST = -4.0
 LIKENESS = 3.0
 INTERESTS = 2.0
@@ -39,6 +42,7 @@ RELEVANT = 0.08  # a page less likely than this has nothing to do with the topic
 CHOICES = {"pin": 3.0, "drop": -3.0}  # a page that the user judged teaches as much as three
 # Likeness is trusted less when no teacher is this likely, and half as much with so few pages.
 SURE, FEW = 0.25, 5
+UNSEEN = 10  # pages, so that a word on all of the first few still counts
 BEST = 10  # the mean likeness of this many pages is 1
 CHANCE = 0.02  # smaller differences in likeness are noise, and are not blown up to 1
 
@@ -59,7 +63,7 @@ class TopicModel:
         self.likeness = array("d")
         self._pages = Rows()
         self._scale = 0.0  # from the weights to likeness
-        self._teaching, self._own_odds, self._honesty = array("d"), array("d"), array("d")
+        self.teaching, self._own_odds, self._honesty = array("d"), array("d"), array("d")
 
     def __len__(self) -> int:
         return len(self.readings)
@@ -79,26 +83,25 @@ class TopicModel:
         teaching = reading.honesty / (1 + math.exp(-TEACHES_LEAST - _weigh(TEACHES, reading)))
         # An interest lifts a page of the topic, and makes no other page relevant.
         interest = INTERESTS * reading.interests * min(1, teaching / SURE) ** 2
-        self._teaching.append(CHOICES.get(choice, min(1, teaching * (1 + interest))))
+        self.teaching.append(CHOICES.get(choice, min(1, teaching * (1 + interest))))
         self._own_odds.append(_weigh(BELONGS, reading) + interest)
         self._honesty.append(reading.honesty)
 
     def learn(self) -> None:
         count, width = len(self), len(self.vocabulary) + 1
         contrast = self.contrast()
-        pages_with = self._pages.total(np.ones(count), width, counting=True)
-        rarity = np.log((count + 10) / (pages_with + 1))
+        rarity = self._pages.idf(width, UNSEEN)
         weights = self._pages.total(contrast, width) * rarity
         # A page is no witness for itself.
         likeness = self._pages.dot(weights) - contrast * self._pages.dot(rarity, power=2)
-        trust = min(1, max(*self._teaching, 0) / SURE) * count / (count + FEW)
+        trust = min(1, max(*self.teaching, 0) / SURE) * count / (count + FEW)
         length = max(CHANCE, float(np.linalg.norm(weights)))
         self.weights, self._scale = trust * weights / length, length / best_mean(likeness)
         self.likeness = array("d", clipped(trust * likeness / best_mean(likeness)))
 
     def contrast(self) -> Floats:
         """Each page's weight in the mean of the teachers, less that in the mean of the others."""
-        teaching = np.array(self._teaching)
+        teaching = np.array(self.teaching)
         others = 1.01 - teaching.clip(0, 1)
         contrast: Floats = teaching / (np.abs(teaching).sum() or 1) - others / others.sum()
         return contrast
@@ -110,7 +113,7 @@ class TopicModel:
     def relevance(self, first: int = 0) -> Floats:
         """How likely each page from `first` on is to be on the topic. The user's word is final."""
         likely = logistic(BELONGS_LEAST + self.odds(first)) * self._honesty[first:]
-        teaching = np.array(self._teaching[first:])
+        teaching = np.array(self.teaching[first:])
         return np.where(np.abs(teaching) > 1, teaching > 0, likely)  # only a choice is beyond 1
 
     def telling_words(self, text: str, language: str) -> list[str]:

@@ -27,7 +27,7 @@ NEARLY_ALL = 0.8
 _NOT_WORDS = re.compile(r"\.\w{2,5}$|[-_.+%\d]+")
 
 
-class Reading(NamedTuple):
+class PageTerms(NamedTuple):
     page: Page
     host: str
     headline: str
@@ -41,29 +41,29 @@ class Reading(NamedTuple):
     match: float  # the share of them that it has
 
 
-def read_all(pages: Sequence[Page], query: str) -> list[Reading]:
+def read_all(pages: Sequence[Page], query: str) -> list[PageTerms]:
     asked = {code: frozenset(analyser(code).terms(query)) for code in {p.language for p in pages}}
     titled = list(zip(pages, headlines(pages), strict=True))
-    readings = [_read(page, headline, asked[page.language]) for page, headline in titled]
-    if not query.strip() and (guessed := _evident_query(readings)):
+    read = [_read(page, headline, asked[page.language]) for page, headline in titled]
+    if not query.strip() and (guessed := _evident_query(read)):
         return [_read(page, headline, guessed) for page, headline in titled]
-    return readings
+    return read
 
 
-def are_whole(readings: Sequence[Reading]) -> bool:
-    return 2 * sum(reading.is_whole for reading in readings) > len(readings)
+def are_whole(read: Sequence[PageTerms]) -> bool:
+    return 2 * sum(reading.is_whole for reading in read) > len(read)
 
 
-def _evident_query(readings: Sequence[Reading]) -> frozenset[str]:
+def _evident_query(read: Sequence[PageTerms]) -> frozenset[str]:
     """The few words that nearly all of many snippets have are what the engine was asked."""
-    if len(readings) < MANY_RESULTS or are_whole(readings):
+    if len(read) < MANY_RESULTS or are_whole(read):
         return frozenset()
-    having = Counter(chain.from_iterable(reading.counts for reading in readings))
-    common = frozenset(term for term in having if having[term] >= NEARLY_ALL * len(readings))
-    return common if len(having) > len(readings) + len(common) else frozenset()
+    having = Counter(chain.from_iterable(reading.counts for reading in read))
+    common = frozenset(term for term in having if having[term] >= NEARLY_ALL * len(read))
+    return common if len(having) > len(read) + len(common) else frozenset()
 
 
-def _read(page: Page, headline: str, asked: frozenset[str]) -> Reading:
+def _read(page: Page, headline: str, asked: frozenset[str]) -> PageTerms:
     terms = analyser(page.language).terms
     host, path = split_url(page.url)
     path = _NOT_WORDS.sub(" ", unquote(path[:MAX_TITLE])).replace("/", " | ").strip("| ")
@@ -88,7 +88,7 @@ def _read(page: Page, headline: str, asked: frozenset[str]) -> Reading:
     for term in (FILLER if is_whole else SNIPPET_FILLER).intersection(counts) | matched:
         counts.pop(term, None)
     match = len(matched) / max(len(asked), 1)
-    return Reading(
+    return PageTerms(
         page, host, headline, opening, in_heading, in_text, is_whole, counts, sequence, asked, match
     )
 

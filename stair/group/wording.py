@@ -6,6 +6,7 @@ import re
 from stair.group.generic import SITES
 from stair.group.phrases import Line
 from stair.group.places import DEFINITION, HEADING
+from stair.relevance.definition import NOT_NOUN
 
 # By the number of words, stop words apart. One word is vague, and is the easiest to share.
 BY_LENGTH = (0, 0.5, 1.0, 1.05, 0.85)
@@ -24,18 +25,7 @@ IN_PASSING = 0.65  # a name or a lone word in snippets, and in none of their tit
 # What a use's vote for its spelling is multiplied by.
 MID_RUN, CAPITALS, PLURAL = 0.2, 0.05, 3
 
-_BEFORE_VERBS = (
-    "is are was were be been being can cannot could may might must shall should will would not "
-    "i you he she it we they who which that also often has have had do does did"
-)
-BEFORE_VERBS = frozenset(_BEFORE_VERBS.split())
 AFTER_VERBS = frozenset({"the", "a", "an", "his", "her", "its", "their", "your", "how", "you"})
-
-NOT_NOUN_ENDINGS = ("ed", "ly", "'s", "’s", "ous", "ical", "ful", "able", "less", "est", "ive")
-NOUNS_ALL_THE_SAME = (
-    *("eed", "mily", "mbly", "fly", "pply", "taly", "table", "cable", "riable", "chemical"),
-    *("test", "rest", "quest", "west", "nest", "vest", "guest", "hive", "motive", "drive"),
-)
 
 _DOT_AFTER_LETTER = re.compile(r"(?<= [A-Z])\.$")
 _PLAIN_WORD = re.compile(r"[^\W\d_A-Z]+(?:['’-][^\W\d_A-Z]+)*")
@@ -44,7 +34,7 @@ _PLAIN_WORD = re.compile(r"[^\W\d_A-Z]+(?:['’-][^\W\d_A-Z]+)*")
 Use = tuple[Line, int, int]
 
 
-class Candidate:
+class Phrase:
     """One phrase, in all its spellings, and every place in a group where it stands."""
 
     __slots__ = ("_uses", "support", "words")
@@ -95,7 +85,7 @@ class Candidate:
         text = _DOT_AFTER_LETTER.sub("", max(votes, key=votes.__getitem__))
         first = text.split()[0]
         is_name = whole_pages and any(title.partition(" ")[0] == first for title in titles)
-        return text[0].upper() + text[1:] if _PLAIN_WORD.fullmatch(first) and not is_name else text
+        return text if is_name else capitalised(text)
 
     def _wording(self, filler: frozenset[str]) -> float:
         line, start, end = self._uses[0]
@@ -107,23 +97,22 @@ class Candidate:
             line.words[end - 1].text.isupper() for line, _, end in self._uses
         )
         says_nothing = empty == len(self.words) or len(set(terms)) < len(terms)
-        is_unfit = says_nothing or is_clause or shouts or _is_no_noun(last)
+        is_unfit = says_nothing or is_clause or shouts or NOT_NOUN.fullmatch(last)
         return math.pow(CLUTTER, empty + is_long) * (UNFIT if is_unfit else 1)
 
     def _wholeness(self) -> float:
-        """Low for what seldom ends or begins a run, always leans on one word, or follows "they"."""
-        total = verbal = 0.0
+        """Low for what seldom ends or begins a run, or always leans on one word."""
+        total = 0.0
         lefts, rights = {"": 0.0}, {"": 0.0}
         for line, start, end in self._uses:
             left, right, weight = _left(line, start), _right(line, end), line.weight
             total += weight
             lefts[left] = lefts.get(left, 0) + weight
             rights[right] = rights.get(right, 0) + weight
-            verbal += weight * (line.keys[start - 1] in BEFORE_VERBS)
         begins, ends = lefts.pop("") / total, rights.pop("") / total
         leans = max([0, *lefts.values(), *rights.values()]) / total
         edges: float = (0.03 + 0.97 * ends) ** 0.6 * (0.4 + 0.6 * begins) ** 0.4
-        return edges * (1 - 0.9 * leans**3) * (1 - 0.9 * verbal / total)
+        return edges * (1 - 0.9 * leans**3)
 
 
 def _left(line: Line, start: int) -> str:
@@ -144,6 +133,6 @@ def _right(line: Line, end: int) -> str:
     return later.key if is_one_name else ""
 
 
-def _is_no_noun(word: str) -> bool:
-    word = word.lower()
-    return word.endswith(NOT_NOUN_ENDINGS) and not word.endswith(NOUNS_ALL_THE_SAME)
+def capitalised(text: str) -> str:
+    """Unless it begins with a name such as "iPod"."""
+    return text[0].upper() + text[1:] if _PLAIN_WORD.fullmatch(text.split()[0]) else text

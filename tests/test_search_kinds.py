@@ -213,7 +213,7 @@ def test_a_slip_is_mended_to_the_likeliest_word_even_beside_a_right_one():
     library = library_of(
         [
             *(row(f"r{n}", "Otters receive a separate extension.") for n in range(3)),
-            row("rare", "To relieve the extent of it, call maxRetryDelay."),
+            row("rare", "To relieve the extent of it, call maxRetryDelay for an otter so."),
         ]
     )
     expected = {
@@ -222,6 +222,7 @@ def test_a_slip_is_mended_to_the_likeliest_word_even_beside_a_right_one():
         "extention": "extension",
         "otters extensions": "",
         "retry": "",
+        "otterso": "otters",
         "otters -recieve": "",
         "walrus": "",
     }
@@ -237,6 +238,19 @@ def test_a_begun_word_finds_every_completion_and_itself_first():
     assert [as_begun(text) for text in ("cat ", "tag:cat", '"a cat"', "-cat", "")] == [
         *("cat ", "tag:cat", '"a cat"', "-cat", "")
     ]
+
+
+def test_a_title_that_completes_a_begun_word_counts():
+    library = library_of(
+        [
+            row("a-aside", "Gravity is felt here too."),
+            row("gravy", "Pour the gravy."),
+            row("title", "Masses attract.", title="Gravitation"),
+            row("z-whole", "A grav is no unit."),
+        ]
+    )
+    assert names(library.query("grav*"))[:2] == ["z-whole", "title"]
+    assert names(library.query("gravi*"))[0] == "title"
 
 
 def test_a_facet_counts_the_hits_that_choosing_it_gives():

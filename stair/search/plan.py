@@ -80,6 +80,7 @@ class Plan:
             [
                 *self._bm25,
                 *(scoring.of_presence(word, self._found[word]) for word in self.words),
+                *(q for w in self.words if w.beginning for q in scoring.of_completions(w, index)),
                 *scoring.of_headings(self.words, index),
                 *(scoring.of_definition(name, index) for name in names),
                 *scoring.of_kin(self.words, index),

@@ -22,6 +22,7 @@ PRESENCE = 0.5
 HEADING = 0.5
 BEST_HEADING = 0.7
 DEFINITION = 2.0
+EXACT = 1.5
 KIN = 0.5
 OTHER_SPELLING = 0.5
 NEAR = 0.3  # two neighbours in the query with at most `GAP` words between
@@ -49,6 +50,13 @@ def of_presence(word: Word, found: Query) -> Query:
     """All that a synonym or a longer word earns. The word itself earns BM25 on top, and so wins
     however long its page."""
     return Query.const_score_query(found, PRESENCE * word.weight)
+
+
+def of_completions(word: Word, index: Index) -> Iterator[Query]:
+    """These order the pages that only complete a begun word, below those that have it."""
+    longer = tuple(sorted(completions(word.beginning, index).difference(word.terms)))
+    yield Query.const_score_query(any_term("text", word.terms, index), EXACT * word.weight)
+    yield Query.const_score_query(any_term("title", longer, index), TITLE * word.weight)
 
 
 def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:

@@ -46,7 +46,8 @@ def _is_found(typed: str, index: Index) -> bool:
     return (
         any(index.searcher.doc_freq(field, term) for field in fields for term in terms)
         or len(words) != 1  # a script that is not written in words
-        or any(other_spellings(typed, index))
+        # Wi-Fi accounts for "wifi", but "a notation" hardly for "anotation".
+        or any(len(weigh(other, index)) > 1 for other in other_spellings(typed, index))
         or any(compound_parts(typed, index))
         or index.count(any_of(longer_words(words[0], index))) > 0
     )

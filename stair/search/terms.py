@@ -36,7 +36,7 @@ def weigh(text: str, index: Index) -> list[Word]:
     counts: Counter[tuple[tuple[str, ...], str]] = Counter()
     for token in [token for token in tokens if not token.stop] or tokens:
         terms, beginning = spellings[token.start], _beginning(token, text)
-        if beginning and (is_unspaced(beginning[0]) or not is_known(*terms, index=index)):
+        if beginning and not _is_whole(beginning, terms, index):
             terms |= completions(beginning, index)
         counts[tuple(sorted(terms)), beginning] += 1
     return [Word(terms, n * idf(terms, index), begun) for (terms, begun), n in counts.items()]
@@ -87,6 +87,12 @@ def _beginning(token: Token, text: str) -> str:
     if text.startswith("*", token.end) or (len(typed) == 1 and is_unspaced(typed)):
         return token.term if is_unspaced(typed[0]) else unaccented(normalised(typed))
     return ""
+
+
+def _is_whole(beginning: str, terms: set[str], index: Index) -> bool:
+    """Whether it is a word as it stands. "gravi" is not, though it is the stem of "gravy"."""
+    is_stem = len(beginning) > SHORTEST_STEM and beginning.endswith("i")
+    return not (is_stem or is_unspaced(beginning[0])) and is_known(*terms, index=index)
 
 
 def _language_of(readings: dict[str, list[Token]], index: Index) -> str:

@@ -101,7 +101,7 @@ class Focused(Frontier):
         score = self._page_scores(number)[0]
         relevance = self._relevance([score])[0]
         self._sites.note(visit, relevance, self._model.subject(page.language))
-        self._stop.note(relevance, reading.evidence.phrase > 0, visit.earlier)
+        self._stop.note(relevance, reading.evidence, visit.earlier)
         if not self.first.keys().isdisjoint([page.url, *visit.aliases]):
             self._stop.note_new_links()
         stuffing = 1 - reading.honesty

@@ -170,6 +170,7 @@ def test_an_article_that_is_most_of_the_book_is_set_in_two_and_loses_nothing():
     body = " ".join(pdf.band(number, 0.06, 0.93) for number in range(first, last))
     assert body.endswith(" ".join(block.text for block in main.document.blocks))
     assert body.count("About pools") == 1
+    assert any(pdf.band(n, 0.06, 0.93).startswith("Section 10 of") for n in range(first, last))
     assert all("About pools" in pdf.band(number, 0.93, 1) for number in range(first, last))
 
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -34,12 +35,15 @@ TAG_WEIGHT = 100
 # An article is parted only if it is this heavy and over half the book, as that leaves a short page.
 LONG_ARTICLE = 60_000
 HALF = 0.6
+NO_HEADING = 9  # as a level
+WORTH_OF_LEVEL = 0.25  # in stretches: how far from the even place a higher heading may be
 SECONDS = 60
 WEIGHT_PER_SECOND = 2_000  # a thirtieth of the usual pace
 # A style that has its own ideas about pages can only be honoured by setting them all together.
 ABOUT_PAGES = re.compile(
     r"@page|counters?\(|target-|string\(|\bpage\s*:|break-|column|#contents", re.IGNORECASE
 )
+HEADING = re.compile(r"(?:<span[^>]*></span>)*<h(\d)")
 TAG = re.compile("<[^>]*>")
 IMAGE = re.compile(r'<img src="([^"]+)')
 
@@ -101,28 +105,31 @@ def _units(book: Edition) -> list[str]:
 
 
 def _stretches(part: Part, whole: int) -> Iterator[Part]:
-    """Only a part's last article can be long. It is parted at the highest headings that serve."""
+    """Only a part's last article can be long."""
     *before, article = part.articles
-    ends = list(accumulate(map(_weight, article.chunks)))
-    weight = ends[-1] if ends else 0
-    count = max(2 if weight > max(LONG_ARTICLE, HALF * whole) else 1, math.ceil(weight / MAX_PIECE))
+    weight = _weight("".join(article.chunks))
+    is_dominant = weight > max(LONG_ARTICLE, HALF * whole)
+    cuts = _cuts(article.chunks, max(1 + is_dominant, math.ceil(weight / MAX_PIECE)))
+    first, *later = (article.chunks[start:end] for start, end in pairwise([0, *cuts, None]))
+    yield part._replace(articles=[*before, replace(article, chunks=first)])
+    for chunks in later:
+        yield Part(part.chapter, [replace(article, chunks=chunks, resumed=True)], False)
 
-    def fault(at: int, ideal: float) -> float:
-        level = re.match(r"(?:<span[^>]*></span>)*<h(\d)", article.chunks[at])
-        follows_heading = article.chunks[at - 1].startswith("<h")
-        awkward = (int(level[1]) - 3 if level else 6) + 6 * follows_heading
-        return abs(ends[at - 1] - ideal) / weight * count + awkward / 4
 
-    places = range(1, len(article.chunks))
-    ideals = (weight * at / count for at in range(1, count))
-    cuts = {min(places, key=lambda at: fault(at, ideal), default=0) for ideal in ideals}
-    for start, end in pairwise(sorted({0, *cuts, len(article.chunks)}) if cuts else (0, len(ends))):
-        stretch = replace(article, chunks=article.chunks[start:end], resumed=start > 0)
-        yield (
-            Part(part.chapter, [stretch], False)
-            if start
-            else part._replace(articles=[*before, stretch])
-        )
+def _cuts(chunks: list[str], count: int) -> list[int]:
+    """Where to part them into so many stretches: about evenly, and at the highest headings."""
+    if count == 1 or len(chunks) == 1:
+        return []
+    ends = list(accumulate(map(_weight, chunks)))
+    levels = [int(found[1]) if (found := HEADING.match(one)) else NO_HEADING for one in chunks]
+
+    def fault(at: int, number: int) -> float:
+        unevenness = abs(ends[at - 1] / ends[-1] * count - number)
+        strands_heading = levels[at - 1] != NO_HEADING
+        return unevenness + (levels[at] + strands_heading * NO_HEADING) * WORTH_OF_LEVEL
+
+    places = range(1, len(chunks))
+    return sorted({min(places, key=partial(fault, number=number)) for number in range(1, count)})
 
 
 def _weight(html: str) -> int:
@@ -133,9 +140,8 @@ def _deal(units: list[Unit], workers: int) -> list[list[Unit]]:
     """The heaviest first, each to the lightest hand, so that the workers finish together."""
     total = sum(unit.weight for unit in units)
     rounds = math.ceil(total / workers / MAX_PIECE)
-    hands: list[list[Unit]] = [
-        [] for _ in range(min(workers * rounds, math.ceil(total / MIN_PIECE)))
-    ]
+    count = min(workers * rounds, math.ceil(total / MIN_PIECE))
+    hands: list[list[Unit]] = [[] for _ in range(count)]
     for unit in sorted(units, key=lambda unit: -unit.weight):
         min(hands, key=lambda hand: sum(one.weight for one in hand)).append(unit)
     return [sorted(hand) for hand in hands if hand]

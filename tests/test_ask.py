@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stair import Library, UsageError
+from stair import Library, Settings, UsageError
 from stair.model import Page, Ranked, Score
 from stair.model.sentences import LONGEST, sentences
 from stair.relevance.passages import answering, is_question
 from tests.rows import filler, row, write_rows
+from tests.tiny_model import write_model
 
 URL = "https://example.org/shore"
 FEEDING = "Anemones feed by stinging small fish, which their tentacles then carry to the mouth."
@@ -192,3 +193,21 @@ def test_an_answer_is_the_page_s_own_words_within_the_budget(text, words):
     spans = sentences(text)
     assert all(0 < end - start <= LONGEST for start, end in spans)
     assert "".join("".join(text[slice(*span)] for span in spans).split()) == "".join(text.split())
+
+
+def test_the_subject_of_a_page_is_enough_though_the_question_has_another_verb():
+    library = Library()
+    library.add(write_rows([row("a", FEEDING, title="Anemones"), *filler(2)]))
+    assert best(library, "what do anemones devour?").text == FEEDING
+
+
+def test_the_optional_model_prefers_the_passage_that_is_nearer_in_meaning(tmp_path):
+    text = (
+        "The guild pays each cello a wage in spring.\nThe guild pays each nurse a wage in spring."
+    )
+    rows = write_rows([row("a", text)])
+    model = write_model(tmp_path / "model", ["doctor nurse", "violin cello"])
+    for semantic, wanted in ((False, "cello"), (True, "nurse")):
+        library = Library(settings=Settings(offline=True, semantic=semantic, model=str(model)))
+        library.add(rows)
+        assert wanted in best(library, "when does the guild pay a doctor a wage?").text

@@ -94,7 +94,7 @@ class Searches:
         from stair.search import answers
 
         found = self._find(scope, answers.search_text(question), answers.PAGES, SearchOptions())
-        return answers.answer(question, found.ranked, words, scope.index)
+        return answers.answer(question, found.ranked, words, scope.index, self._settings)
 
     def _find(self, scope: _Scope, text: str, n: int, options: SearchOptions) -> Found:
         if not text.strip():

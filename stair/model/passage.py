@@ -13,15 +13,15 @@ LABELS = ("heading", "term")
 LEAD_IN_ENDS = (":", "：")
 GAP = 2  # characters between two sentences
 
-_DEPENDENT = re.compile(
+_HERE = r"(?! (?:module|function|method|class|page|section|chapter|article|study|paper)\b)"
+_DEPENDENT = (
     r"(?:Its?(?! (?:is|was|has been) (?:\w+ ){1,2}(?:to|that)\b)|They|Their|Them|He|His|She|Her"
-    r"|This(?! (?:module|function|method|class|page|section|chapter|article|study|paper)\b)|These"
-    r"|That|Those|Such|Both|Another|Others|The (?:latter|former|other|same)|However|But|And|Or"
-    r"|Yet|So|Also|Thus|Hence|Therefore|Then|Instead|Otherwise|Moreover|Furthermore"
-    r"|Nevertheless|Similarly|Likewise|Conversely|Consequently|Additionally|Alternatively"
-    r"|Meanwhile|Finally|For (?:example|instance|this)|In (?:addition|contrast|this|that|these|other words)"
-    r"|As a result|On the other hand)\b(?!-)"
-    r"|(?:[\w’']+ ){1,3}(?:this|these)\b(?! (?:module|function|method|page|section|chapter|study))"
+    rf"|This{_HERE}|These|That|Those|Such|Both|Another|Others|The (?:latter|former|other|same)"
+    r"|However|But|And|Or|Yet|So|Also|Thus|Hence|Therefore|Then|Instead|Otherwise|Moreover"
+    r"|Furthermore|Nevertheless|Similarly|Likewise|Conversely|Consequently|Additionally"
+    r"|Alternatively|Meanwhile|Finally|For (?:example|instance)|In (?:addition|contrast|that)"
+    r"|where|which|In other words|As a result|On the other hand)\b(?!-)"
+    rf"|(?:[\w’']+ ){{1,3}}(?:this|these)\b{_HERE}"
 )
 
 
@@ -53,7 +53,9 @@ class Passage(NamedTuple):
     def section(self) -> str:
         """The heading path on one line, or "" above the first heading."""
         document = self.page.document
-        return " > ".join(_name(document.blocks[at]) for at in document.outline[self.places.start])
+        return " > ".join(
+            name_of(document.blocks[at]) for at in document.outline[self.places.start]
+        )
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -98,7 +100,7 @@ def pieces(block: Block) -> list[tuple[int, int]]:
 
 def stands_alone(text: str) -> bool:
     """Whether it can be read without the sentence before, as "It also ..." cannot."""
-    return not _DEPENDENT.match(text)
+    return not re.match(_DEPENDENT, text)
 
 
 def passage_at(page: Page, at: int) -> Passage:
@@ -120,7 +122,7 @@ def passages(page: Page, start: int = 0) -> Iterator[Passage]:
             start = at + 1
 
 
-def _name(label: Block) -> str:
+def name_of(label: Block) -> str:
     """A function is named without its parameters."""
     name = " ".join(label.text.split())
     return re.sub(r"(?<=\w)\(.*", "()", name) if label.kind == "term" else name

@@ -33,7 +33,7 @@ _KINDS = {
     "cause": (
         r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b",
         r"\b(?:because|due to|caus\w+|led to|triggered|theor\w+"
-        r"|results? (?:from|of)|owing to|reasons?|explain\w*)\b",
+        r"|results? (?:from|of)|owing to|reasons?|expla\w+)\b",
     ),
     "definition": (
         r"^(?:what|who)(?: is| are| was| were|['’]s) (?:an? |the (?!.* (?:of|in) ))?(?!the )"
@@ -69,7 +69,7 @@ _ASKED_AS = {
 }  # fmt: skip
 # These say what is asked about the subject, and an answer seldom repeats them.
 _FRAME = (
-    r"(?i)\b(?:stand for|(?:mean|work)(?=\W*$)|differences? between|(?:best )?way to"
+    r"(?i)\b(?:stand for|(?:mean|work|made (?:of|from)|comes? from)(?=\W*$)|differences? between|(?:best )?way to"
     r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened|causes|caused)|(?:kinds?|sorts?) of)\b"
 )
 
@@ -100,7 +100,7 @@ def bare(question: str) -> str:
 
 def formal_words(question: str) -> dict[str, str]:
     """For each everyday phrase in it, the word that a page would use."""
-    spaced = f" {question.lower().rstrip('?')} "
+    spaced = f" {question.lower().rstrip('?')} ".replace(" so ", " how ")  # "why is it so hot"
     return {asked: word for asked, word in _ASKED_AS.items() if f" {asked} " in spaced}
 
 

@@ -8,13 +8,15 @@ from operator import mul, or_
 from typing import NamedTuple
 
 from stair.model import Page
-from stair.model.passage import pieces, stands_alone
+from stair.model.document import Block
+from stair.model.passage import name_of, pieces, stands_alone
 from stair.relevance.asking import shows_kind
 from stair.relevance.question import Question
 from stair.relevance.shortlist import Candidate, Shortlist, is_paragraph
 
 SUBJECT = 3  # a sentence's subject stands within about so many words of its start
 ENOUGH_NEWS = 12  # words that are not the question's own
+EXAMPLE = 600  # characters; longer code is a listing or a program's output
 DEEPEST = 10  # blocks into a section, past which one is as deep as another
 
 
@@ -43,23 +45,23 @@ class Features(NamedTuple):
 
 # The log odds that a sentence holds the answer. benchmarks/answer_weights.py fits them.
 WEIGHTS = Features(
-    page=3.7,
-    about=0.7,
-    named=1.9,
-    exact=2.0,
-    early=2.6,
-    section=2.4,
+    page=3.6,
+    about=0.5,
+    named=2.0,
+    exact=2.1,
+    early=2.4,
+    section=2.3,
     beside=1.4,
-    example=1.9,
+    example=2.1,
     size=-0.3,
-    own=2.5,
-    context=2.0,
-    recent=2.9,
+    own=2.6,
+    context=1.9,
+    recent=3.0,
     pairs=3.9,
     subject=1.7,
-    news=1.7,
+    news=1.8,
     figures=1.5,
-    alone=0.3,
+    alone=0.2,
     kind=1.3,
 )
 
@@ -87,6 +89,8 @@ def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sente
     question, block = shortlist.question, page.blocks[at]
     spans = pieces(block)
     texts = [block.text[start:end] for start, end in spans]
+    if texts and at and page.blocks[at - 1].kind == "term":
+        texts[0] = f"{name_of(page.blocks[at - 1])} {texts[0]}"  # as it will be read
     masks = question.loose_masks(texts, page.reader)
     of_block = (*_of_block(shortlist, page, at), math.log(len(spans) or 1))
     share, last, second_last = shortlist.share, 0, 0
@@ -105,8 +109,7 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
     start = outline[-1] + 1 if outline else 0
     named = 0.0
     if name_share := share[page.masks[start - 1] if outline else page.title]:
-        # A function is named by its signature less the parameters.
-        name = page.blocks[start - 1].text.partition("(")[0] if outline else page.page.title
+        name = name_of(page.blocks[start - 1]) if outline else page.page.title
         named = name_share * question.part_of(page.reader.terms(name))
     before = page.blocks[start : min(at, start + DEEPEST)]
     opening = is_paragraph(page.blocks[at]) / (1 + sum(map(is_paragraph, before)))
@@ -118,8 +121,12 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
         1 / math.log2(2 + at),
         share[reduce(or_, (page.masks[above] for above in (*outline, at)), page.title)],
         share[reduce(or_, page.masks[max(0, at - 2) : at + 3])],
-        question.kind == "method" and any(b.kind == "code" for b in page.blocks[at : at + 2]),
+        question.kind == "method" and any(map(_is_example, page.blocks[at : at + 2])),
     )
+
+
+def _is_example(block: Block) -> bool:
+    return block.kind == "code" and len(block.text) <= EXAMPLE
 
 
 def _of_wording(question: Question, text: str, terms: list[str]) -> tuple[float, ...]:

@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
 from stair.errors import UsageError
 from stair.model import Ranked
@@ -14,19 +13,20 @@ from stair.relevance.question import Question, Shares, with_kin
 from stair.relevance.sentence_scores import Sentence
 from stair.search.syntax import parse
 from stair.search.terms import idf, weigh
+from stair.settings import Settings
 from stair.store.index import Index
 from stair.text.analyser import analyser
 
 PAGES = 15
 JUDGED = 10  # of the best sentences, one must bear on the question
 AROUND = 250  # characters on either side of a sentence that count as its context
-ENOUGH_SHARE = 0.55
-ENOUGH_WORDS = 3
-LEAST_SHARE = 0.3
-DWELT_SHARE = 0.45
-DWELLS = 3  # uses of a word
-
-Reranker = Callable[[str, Sequence[Sentence]], list[Sentence]]
+# The shares of a question that are enough, by where its words stand.
+TOGETHER = 0.55  # two of them near one sentence
+IN_TITLE = 0.3
+DWELT_ON, IN_PAGE = 0.45, 0.7  # some that the page dwells on, if it has most of the rest too
+DWELLS = 4  # uses of a word
+RERANKED = 20  # sentences that the optional model reads
+MEANING = 5.0  # log odds for each unit of its cosine
 
 
 def search_text(question: str) -> str:
@@ -38,7 +38,7 @@ def search_text(question: str) -> str:
 
 
 def answer(
-    text: str, ranked: Sequence[Ranked], words: int, index: Index, rerank: Reranker | None = None
+    text: str, ranked: Sequence[Ranked], words: int, index: Index, settings: Settings
 ) -> list[Passage]:
     if not ranked:
         return []
@@ -50,24 +50,41 @@ def answer(
     share = Shares([math.sqrt(idf(terms, index)) for terms in question.words])
     if not any(_bears_on(question, share, sentence) for sentence in sentences[:JUDGED]):
         return []
-    if passages := chosen(rerank(text, sentences) if rerank else sentences, words):
+    if settings.semantic:
+        sentences = _by_meaning(sought, sentences, settings)
+    if passages := chosen(sentences, words):
         return passages
     raise UsageError(f"No whole sentence of the answer fits in {words} words. Allow more words.")
 
 
+def _by_meaning(question: str, sentences: list[Sentence], settings: Settings) -> list[Sentence]:
+    from stair.text import embedding
+
+    best = sentences[:RERANKED]
+    vectors = embedding.load(settings).embed([question, *(sentence.text for sentence in best)])
+    cosines = vectors[1:] @ vectors[0]
+    raised = [
+        sentence._replace(score=sentence.score + MEANING * float(lead))
+        for sentence, lead in zip(best, cosines - cosines.min(), strict=True)
+    ]
+    return sorted(raised, key=lambda sentence: -sentence.score) + sentences[RERANKED:]
+
+
 def _bears_on(question: Question, share: Shares, sentence: Sentence) -> bool:
-    """The question's words stand together, or some of them are what the page is about."""
+    """The question's words stand together here, or some of them are what the page is about."""
     page, (start, end) = sentence.page, sentence.span
-    reader = analyser(page.language)
-    names = [reader.terms(name) for name in (page.title, *page.document.headings(sentence.at))]
+    reader, wanted = analyser(page.language), len(question.words)
     near = page.document.blocks[sentence.at].text[max(0, start - AROUND) : end + AROUND]
-    found = question.mask([*reader.all_terms(near), *chain(*names)])
-    count, wanted = found.bit_count(), len(question.words)
-    if count >= min(wanted, ENOUGH_WORDS) or (count > 1 and share[found] >= ENOUGH_SHARE):
+    above = page.document.headings(sentence.at)
+    found = question.mask(reader.all_terms(" ".join([page.title, *above, near])))
+    if found.bit_count() >= min(wanted, 3) or (found.bit_count() == 2 and share[found] >= TOGETHER):
         return True
-    if count < wanted / 2 or share[found] < LEAST_SHARE:
+    title = reader.terms(page.title)
+    named = question.mask(title) if question.part_of(title) >= 1 / 2 else 0
+    if named.bit_count() >= wanted / 2 and share[named] >= IN_TITLE:
+        return True
+    if share[found] < DWELT_ON:
         return False
-    uses = Counter(map(question.bits.get, reader.all_terms(page.text)))
-    dwells = all(uses[bit] >= DWELLS for bit in question.bits.values() if bit & found)
-    is_named = any(question.part_of(name) >= 1 / 2 for name in names)
-    return is_named or (dwells and share[found] >= DWELT_SHARE)
+    uses = Counter(question.bits[t] for t in reader.all_terms(page.text) if t in question.bits)
+    dwells = all(count >= DWELLS for bit, count in uses.items() if bit & found)
+    return dwells and share[sum(uses)] >= IN_PAGE

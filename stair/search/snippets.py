@@ -53,7 +53,7 @@ def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> S
     else:
         sentences = _likeliest(shortlist, page, phrase)
     if not sentences:
-        return _opening(page.page, shortlist.question)
+        return _without_sentence(shortlist, page)
     best = max(sentences, key=lambda one: (phrase in one.text.lower(), _shows(one, page)))
     label, start = _label_above(best, page), best.span[0]
     if not label and best.span[1] - start > LENGTH:
@@ -86,12 +86,17 @@ def _label_above(sentence: Sentence, page: Candidate) -> bool:
     return follows and bool(page.masks[above] & ~sentence.mask)
 
 
-def _opening(page: Page, question: Question) -> Snippet:
-    """For a page that was found by its title, a tag or a synonym."""
-    blocks = page.document.blocks
-    at = next((at for at, block in enumerate(blocks) if block.is_prose), 0)
-    shown = _window(blocks, at, 0)
-    return Snippet(shown, _highlights(shown, question, page))
+def _without_sentence(shortlist: Shortlist, page: Candidate) -> Snippet:
+    """A heading or a caption that has the words, or else the page's opening."""
+    if not page.blocks:
+        return Snippet("")
+    at = max(
+        range(len(page.blocks)),
+        key=lambda at: (shortlist.share[page.masks[at]], page.blocks[at].is_prose),
+    )
+    shown = _window(page.blocks, at, 0)
+    passage = Passage(page.page, range(at, at + 1))
+    return Snippet(shown, _highlights(shown, shortlist.question, page.page), passage)
 
 
 def _first_match(text: str, phrase: str, question: Question, page: Page) -> int:

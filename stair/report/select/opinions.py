@@ -24,6 +24,9 @@ ENOUGH = 5  # below this, an aspect may be quoted again
 WORDS = range(4, 40)  # in a sentence that is worth quoting
 REACH = 7  # an opinion word bears less on an aspect with each word between them
 CLEAR = 0.5  # the least strength of a sentence that takes a side
+INTEREST = 1.4  # the weight of how many reviewers judge an aspect, against a verdict's strength
+ALSO = 0.5  # what a sentence's further aspects count for
+REPEATED = 10.0  # the cost of an aspect that is quoted already
 OVERALL = "overall"  # the aspect of a sentence about the thing itself
 
 _NAME = r"((?:[a-z][\w-]+ )?[a-z][\w-]+)"
@@ -34,7 +37,7 @@ _JUDGED = re.compile(
 _NAMED = re.compile(r"\b(?:the|its|their) (?=(\S+))")
 # What may be, what was hoped, and what is said of something else, is no verdict on the thing.
 _NO_VERDICT = re.compile(
-    r"\?|\b(?:if|unless|would|should|might|hope\w*|thought|expect\w*|heard|reviews?|said|she|he|some|people|instead"
+    r"\?|\b(?:if|unless|would|should|might|hope\w*|thought|expect\w*|heard|reviews?|said|she|he|some|people|friend|instead"
     r"|than|others?|another|previous|old|except|although|though|but|however|until)\b"
 )
 _THE_THING = "product item unit model machine device".split()
@@ -147,19 +150,29 @@ def _mentions(words: list[str], aspects: dict[_Key, str]) -> Iterator[tuple[str,
 
 
 def _side(side: int, verdicts: Sequence[_Verdict]) -> tuple[Quote, ...]:
-    """`verdicts` has the strongest first."""
-    clear = [one for one in verdicts if one.side == side and one.strength >= CLEAR]
-    reviewers = Counter(
-        aspect for aspect, _ in {(one.aspect, one.sentence.page.url) for one in clear}
-    )
-    clear.sort(key=lambda one: -one.strength - math.log(reviewers[one.aspect]))
-    chosen: dict[str, _Verdict] = {}
-    for again, most in ((False, QUOTES), (True, ENOUGH)):
-        for verdict in clear:
-            is_new = all(verdict.aspect != other.aspect for other in chosen.values())
-            if len(chosen) < most and (is_new or again):
-                chosen.setdefault(" ".join(verdict.sentence.words), verdict)
-    return tuple(
-        Quote(sentence.page, Document((sentence.block,)), aspect=aspect)
-        for aspect, _, _, sentence in chosen.values()
-    )
+    """Each next sentence is a clear one on what is most discussed and not yet quoted."""
+    reviewers = Counter(aspect for aspect, _ in {(v.aspect, v.sentence.page.url) for v in verdicts})
+    judging: dict[str, list[_Verdict]] = defaultdict(list)  # by sentence, the strongest first
+    for verdict in verdicts:
+        if verdict.side == side and verdict.strength >= CLEAR:
+            judging[" ".join(verdict.sentence.words)].append(verdict)
+    quotes: list[Quote] = []
+    covered: set[str] = set()
+
+    def worth(words: str) -> float:
+        best = judging[words][0]
+        others = {verdict.aspect for verdict in judging[words]} - covered - {best.aspect, OVERALL}
+        interest = math.log(reviewers[best.aspect]) + ALSO * sum(
+            math.log(reviewers[a]) for a in others
+        )
+        return best.strength + INTEREST * interest - REPEATED * (best.aspect in covered)
+
+    while judging and len(quotes) < QUOTES:
+        best, *others = judging.pop(max(judging, key=worth))
+        if best.aspect in covered and len(quotes) >= ENOUGH:
+            break
+        covered.update(verdict.aspect for verdict in (best, *others))
+        quotes.append(
+            Quote(best.sentence.page, Document((best.sentence.block,)), aspect=best.aspect)
+        )
+    return tuple(quotes)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from stair.errors import StairError, UsageError
 from stair.group.nested import nested_groups
 from stair.group.similarity import one_thread
-from stair.group.topics import topic_groups
+from stair.group.topics import Topics
 from stair.model import Grouping, Page
 from stair.options import Method, check_choice
 from stair.search.syntax import MAX_QUERY
@@ -47,12 +47,12 @@ def group_pages(
         return page.url, -score, -len(page.text), page.text, page.title, page.tags
 
     kept = _first_of_each(pages, sorted(range(len(pages)), key=by_url_then_merit))
-    return topic_groups(
+    return Topics(
         [pages[at] for at in kept],
         query,
         None if scores is None else [scores[at] for at in kept],
         None if vectors is None else vectors[kept],
-    )
+    ).grouping()
 
 
 def check_count(pages: int) -> None:

@@ -1,23 +1,14 @@
 """The terms that tell each group from the pages around it."""
 
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
 from stair.group.similarity import Similarity
-from stair.relevance.rows import Floats, Indices
+from stair.relevance.rows import Indices
 
 OUTSIDE_WEIGHT = 2
 PRECISION_POWER = 1.3
-
-_Presence = TypeVar("_Presence", float, Floats)
-
-
-def precision(inside: _Presence, outside: _Presence) -> _Presence:
-    """How nearly something is a group's alone, from its mean presence in it and outside it."""
-    precise: _Presence = (inside / (inside + OUTSIDE_WEIGHT * outside + 1e-9)) ** PRECISION_POWER
-    return precise
 
 
 def key_terms(
@@ -27,7 +18,7 @@ def key_terms(
     most: int,
     without: frozenset[str],
 ) -> list[dict[str, float]]:
-    """Each group's best terms with their precisions. A term of only one page is none of them."""
+    """Each group's best terms with how nearly they are its alone. None is of only one page."""
     rows, terms, counts = similarity.counts.entries()
     group_of = np.full(len(similarity.counts), -1)
     group_of[within] = len(groups)
@@ -42,7 +33,7 @@ def key_terms(
     sizes = np.array([len(group) for group in groups]).reshape(-1, 1)
     inside = totals[:-1] / sizes
     outside = (totals.sum(axis=0) - totals[:-1]) / np.maximum(len(within) - sizes, 1)
-    precise = precision(inside, outside)
+    precise = (inside / (inside + OUTSIDE_WEIGHT * outside + 1e-9)) ** PRECISION_POWER
     ranks = np.argsort(-inside * precise, axis=1, kind="stable")[:, : 3 * most]
 
     found = []

@@ -30,15 +30,15 @@ class Places:
         self._query = re.compile(re.escape(" ".join(words)), re.IGNORECASE) if is_phrase else None
 
     def lines(self, page: int, wanted: frozenset[str]) -> Iterator[Line]:
-        reading = self._pages[page]
-        if not wanted.isdisjoint(reading.in_heading):
+        terms = self._pages[page]
+        if not wanted.isdisjoint(terms.in_heading):
             if page not in self._headings:
-                heading = " | ".join((reading.headline, *reading.page.tag_names))
+                heading = " | ".join((terms.headline, *terms.page.tag_names))
                 self._headings[page] = self._line(heading, page, HEADING)
             yield self._headings[page]
-        if not wanted.isdisjoint(reading.in_text):
+        if not wanted.isdisjoint(terms.in_text):
             if page not in self._texts:
-                self._texts[page] = [self._line(text, page, w) for text, w in _texts(reading)]
+                self._texts[page] = [self._line(text, page, w) for text, w in _texts(terms)]
             yield from self._texts[page]
 
     def _line(self, text: str, page: int, weight: float) -> Line:
@@ -47,13 +47,13 @@ class Places:
         return Line(text, self._pages[page].page.language, page, weight)
 
 
-def _texts(reading: PageTerms) -> Iterator[tuple[str, float]]:
-    lines = reading.opening.split("\n")
-    if not reading.is_whole:
+def _texts(terms: PageTerms) -> Iterator[tuple[str, float]]:
+    lines = terms.opening.split("\n")
+    if not terms.is_whole:
         yield " | ".join(lines)[:TEXT_READ], SNIPPET
         return
     prose = "\n".join(list(filter(is_prose, lines)) or lines)
-    for definition in islice(definitions(prose[:DEFINED_WITHIN], reading.page.language), 1):
+    for definition in islice(definitions(prose[:DEFINED_WITHIN], terms.page.language), 1):
         yield " ".join(kind_in(definition.predicate, None)[0]), DEFINITION
     prose = prose.replace("\n", " | ")
     yield prose[:TEXT_READ].rpartition(" ")[0] if len(prose) > TEXT_READ else prose, PROSE

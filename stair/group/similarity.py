@@ -48,7 +48,7 @@ class Similarity:
         cls, pages: Sequence[PageTerms], vectors: NDArray[np.float32] | None = None
     ) -> "Similarity":
         vocabulary = Vocabulary()
-        counts = Rows.of([reading.counts for reading in pages], vocabulary)
+        counts = Rows.of([one.counts for one in pages], vocabulary)
         rarity = counts.idf() ** IDF_POWER
         rarity[counts.frequencies() == 1] *= LONE_TERM
         if vectors is not None:

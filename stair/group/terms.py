@@ -51,14 +51,14 @@ def read_all(pages: Sequence[Page], query: str) -> list[PageTerms]:
 
 
 def are_whole(read: Sequence[PageTerms]) -> bool:
-    return 2 * sum(reading.is_whole for reading in read) > len(read)
+    return 2 * sum(one.is_whole for one in read) > len(read)
 
 
 def _evident_query(read: Sequence[PageTerms]) -> frozenset[str]:
     """The few words that nearly all of many snippets have are what the engine was asked."""
     if len(read) < MANY_RESULTS or are_whole(read):
         return frozenset()
-    having = Counter(chain.from_iterable(reading.counts for reading in read))
+    having = Counter(chain.from_iterable(one.counts for one in read))
     common = frozenset(term for term in having if having[term] >= NEARLY_ALL * len(read))
     return common if len(having) > len(read) + len(common) else frozenset()
 

@@ -16,20 +16,12 @@ LARGE_GROUP = 12
 WELL_NAMED = 0.12  # a subgroup whose label has less merit is only there to make a second
 
 
-def topic_groups(
-    pages: Sequence[Page],
-    query: str,
-    scores: Sequence[float] | None,
-    vectors: NDArray[np.float32] | None,
-) -> Grouping:
+class Topics:
     """`pages` are in the order of their URLs, which breaks every tie.
 
     Without scores, a page's relevance is the share of the query's words that it has.
     """
-    return _Topics(pages, query, scores, vectors).grouping()
 
-
-class _Topics:
     def __init__(
         self,
         pages: Sequence[Page],
@@ -38,7 +30,7 @@ class _Topics:
         vectors: NDArray[np.float32] | None,
     ) -> None:
         self._read = read = read_all(pages, query)
-        self._scores = scores or [reading.match for reading in read]
+        self._scores = scores or [one.match for one in read]
         self._similarity = Similarity.of(read, vectors)
         self._labeller = Labeller(read, self._similarity, query)
 

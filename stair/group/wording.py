@@ -18,12 +18,10 @@ CLUTTER = 0.5  # an empty word, or more than LONGEST words in print
 UNFIT = 0.2
 LONGEST = 5
 MAX_ACRONYM = 5
-# By how many whole pages have it in a title, tag or definition: one may just be naming itself.
-BY_PROMINENCE = (0.45, 0.55, 1.0)
-IN_PASSING = 0.65  # a name or a lone word in snippets, and in none of their titles
+IN_PASSING = 0.65  # a name or a lone word that is in no page's title, tags or definition
 
 # What a use's vote for its spelling is multiplied by.
-MID_RUN, CAPITALS, PLURAL = 0.2, 0.05, 3
+MID_RUN, CAPITALS = 0.2, 0.05
 
 AFTER_VERBS = frozenset({"the", "a", "an", "his", "her", "its", "their", "your", "how", "you"})
 
@@ -61,31 +59,23 @@ class Phrase:
         """How many pages have it in a title, a tag or a definition."""
         return sum([given >= DEFINITION for given in self.support.values()])
 
-    def form(self, filler: frozenset[str], whole_pages: bool) -> float:
+    def form(self, filler: frozenset[str]) -> float:
         """How much like a title it is, up to the largest of BY_LENGTH."""
         if not SITES.isdisjoint(self.terms):
             return 0
         form = BY_LENGTH[len(self.words)] * self._wholeness() * self._wording(filler)
-        if whole_pages:
-            return form * BY_PROMINENCE[min(self.prominence, 2)]
         is_bare = len(self.words) == 1 or self.words[-1].text[0].isupper()
         return form * IN_PASSING if is_bare and not self.prominence else form
 
-    def title(self, titles: list[str], whole_pages: bool) -> str:
-        """Its commonest spelling, with a capital unless it is a name such as "iPod" or "asyncio".
-
-        `titles` are those of the group's pages. A chapter on several of a thing takes the plural.
-        """
+    def title(self) -> str:
+        """Its commonest spelling."""
         votes: dict[str, float] = {}
         for line, start, end in self._uses:
             text = " ".join([word.text for word in line.words[start:end]])
             vote = line.weight * (MID_RUN if _right(line, end) else 1)
-            vote *= CAPITALS if text.isupper() else PLURAL if whole_pages and text[-1] == "s" else 1
+            vote *= CAPITALS if text.isupper() else 1
             votes[text] = votes.get(text, 0) + vote
-        text = _DOT_AFTER_LETTER.sub("", max(votes, key=votes.__getitem__))
-        first = text.split()[0]
-        is_name = whole_pages and any(title.partition(" ")[0] == first for title in titles)
-        return text if is_name else capitalised(text)
+        return capitalised(_DOT_AFTER_LETTER.sub("", max(votes, key=votes.__getitem__)))
 
     def _wording(self, filler: frozenset[str]) -> float:
         line, start, end = self._uses[0]

@@ -88,7 +88,7 @@ def read(
         wordnet=described,
         definition=defined,
         instance=max(instances, default=0),
-        kind=_kind(kinds or description, subject, tie),
+        kind=_kind(kinds, subject, tie) if kinds else _kind(description, subject, described),
     )
     written = sum(map(len, prose))
     substance = written / (written + STUB + (len(text) - written) / 10)

@@ -91,6 +91,12 @@ def test_a_seeds_site_is_searched_through_its_sitemap(serve, announced):
     assert "/x/tide-pools" in kept(crawl(rich.url(), manual(serve, [], routes).url(), pages=80))
 
 
+def test_a_list_of_pages_is_not_blamed_for_missing_the_topic(serve):
+    heard = []
+    crawl(manual(serve, [], {}).url(), depth=0, listener=heard.append)
+    assert not notices(heard)
+
+
 def feed(*paths):
     items = "".join(f"<item><title>A note</title><link>{path}</link></item>" for path in paths)
     xml = f'<rss version="2.0"><channel><title>Notes</title>{items}</channel></rss>'

@@ -47,7 +47,7 @@ def stair(
     index: shared.Index = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Name a topic; get a local index of its best pages and one PDF worth reading.
+    """Name a topic; get a local index of its best pages and one book worth reading.
 
     Example: stair crawl "tide pools" --report tide-pools.pdf
     """

@@ -55,7 +55,8 @@ SkipSites = Annotated[
 ]
 
 ReportQuery = Annotated[
-    str | None, Option("--query", metavar="TEXT", help="Print the hits of this search.")
+    str | None,
+    Option("--query", metavar="TEXT", help="Make the book from this search, not from a topic."),
 ]
 Articles = Annotated[int, Option("-n", metavar="N", help="The most articles to print.")]
 Words = Annotated[int | None, Option("--words", metavar="N", help="The book's length in words.")]

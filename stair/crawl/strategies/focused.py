@@ -126,7 +126,7 @@ class Focused(Frontier):
         ]
 
     def fruitless_sites(self) -> list[str]:
-        return self._sites.fruitless()
+        return self._sites.fruitless() if self.max_depth else []  # a list of pages is no search
 
     def claim(self, host: str, priority: float) -> float:
         if owed := self._owed(host):

@@ -323,3 +323,21 @@ def test_the_json_has_the_summary_and_each_article_s_words(stair):
     written = stair("report", "book.html", "--words", 5000, "--json").json
     assert written["summary"][0] == {"text": DEFINITION, "url": "https://example.org/0"}
     assert written["articles"][0]["words"] == len(re.findall(r"\w+", re.sub("<.*?>", " ", OWN)))
+
+
+@pytest.mark.parametrize("query", ["site:example.org", "glaciers -zeppelin site:example.org"])
+def test_a_search_s_operators_are_not_its_subject(query):
+    book = added("ice", {"Glacier": OWN}).book(query=query)
+    assert (book.topic, book.summary[0].document.text) == (query, DEFINITION)
+
+
+def test_a_question_that_shares_only_a_word_with_the_pages_gets_no_book():
+    with pytest.raises(NotFoundError, match="nothing to print"):
+        added("ice", SITE).book(query="who moves pizza margherita?")
+
+
+def test_a_manual_s_table_is_kept_whatever_its_id_names():
+    rows = "<tr><th>Function<th>Gives<tr><td>last_melt<td>a time<tr><td>next_melt<td>a guess"
+    table = f'<div class="table" id="FUNCTIONS-TIMESTAMP"><table>{rows}</table></div>'
+    [article] = added("ice", {"Glacier": OWN + table}).book(ReportOptions(full=True)).articles
+    assert "last_melt | a time" in article.document.text

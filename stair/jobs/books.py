@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from stair.errors import NotFoundError
 from stair.group.chapters import chapters
@@ -12,10 +12,14 @@ from stair.jobs.topics import LISTED, find_topic, ranking_of
 from stair.model import Grouping, Listener, Page, Ranked, Score
 from stair.model.book import Book
 from stair.options import ReportOptions
+from stair.relevance.asking import is_question
 from stair.relevance.subject import Subject
 from stair.report.select.book import Sources, select
 from stair.report.select.scope import scope_of
+from stair.search.answers import search_text
+from stair.search.results import ANSWER_WORDS
 from stair.search.semantic import vectors_of
+from stair.search.syntax import parse
 from stair.settings import Settings
 from stair.store.record import Record
 from stair.store.topics import Topic
@@ -52,10 +56,26 @@ def search_book(
     settings: Settings,
     listener: Listener,
 ) -> Book:
-    wanted = max(HITS_PER_ARTICLE * options.n, FEWEST_HITS)
-    found = searches.find(query, topic or "", wanted, options.ranking, listener)
-    subject = query if query.strip() else find_topic(record, topic).name
-    return book_of(subject, found.ranked, options, record, settings, considered=found.total)
+    if not query.strip():
+        return topic_book(record, find_topic(record, topic), options, settings)
+    asked, wanted = subject_of(query), max(HITS_PER_ARTICLE * options.n, FEWEST_HITS)
+    text, subject = (
+        (search_text(asked), asked) if is_question(asked) else (asked, parse(asked).sought)
+    )
+    if is_question(asked) and not searches.ask(asked, topic, ANSWER_WORDS, listener).passages:
+        raise _nothing_on(query)
+    found = searches.find(text, topic or "", wanted, options.ranking, listener)
+    choose = partial(
+        book_of, subject, found.ranked, options, record, settings, considered=found.total
+    )
+    try:
+        return replace(choose(), topic=query)
+    except NotFoundError:
+        # Pages that a tag, a site or a synonym found need have no passage with the words.
+        if not found.ranked:
+            raise _nothing_on(query) from None
+        hits = {item.page.url for item in found.ranked[: options.n]}
+        return replace(choose(listed=hits), topic=query)
 
 
 def pages_book(
@@ -93,15 +113,19 @@ def book_of(
         lambda pages: _chapters(pages, scope.asked, options, record, settings),
     )
     if book is None:
-        raise NotFoundError(
-            f'No stored page is about "{subject}", so there is nothing to print.'
-            " Try other words, or crawl from other seeds."
-        )
+        raise _nothing_on(subject)
     if options.opinions:
         from stair.report.select.opinions import opinions
 
         return replace(book, opinions=opinions(scope.asked, [item.page for item in ranked]))
     return book
+
+
+def _nothing_on(subject: str) -> NotFoundError:
+    return NotFoundError(
+        f'No stored page is about "{subject}", so there is nothing to print.'
+        " Try other words, or crawl from other seeds."
+    )
 
 
 def _chapters(

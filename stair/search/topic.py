@@ -159,6 +159,7 @@ def _by_model(
     for signal in signals:
         odds, relevant = odds + signal.weight * signal.values, relevant | signal.suffices
     substance, honesty = np.array([(read.substance, read.honesty) for read in model.readings]).T
+    relevant &= honesty >= RELEVANT
     texts = odds.clip(0) * relevant * honesty * (WITHOUT_PROSE + (1 - WITHOUT_PROSE) * substance)
     texts = (texts / (texts.max() or 1)).round(9)  # so that equal pages tie
     for at, reading in enumerate(model.readings):

@@ -81,6 +81,7 @@ _ARTICLE = re.compile(r"(?<!comment)(article|entry|post|story|blog|news)(body|co
 _DESCRIPTIVE = re.compile(r"^(tag|category|topic|is)-.*|^.*[\[:].*|\b(has|with|without|no|and)-.*")
 # In a manual an id repeats the title, so "comments" may be a chapter on syntax.
 _DOCBOOK_PART = re.compile(r"(ref)?sect\d|refentry|chapter|appendix|preface|part|glossary")
+_DOCBOOK_OBJECTS = ("table", "informaltable", "example", "variablelist", "procedure", "note")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 FOLDED = re.compile(r"accordion|collaps|faq|answer|spoiler|tab.?(pane|content)", re.IGNORECASE)
@@ -120,7 +121,8 @@ def _hint_of_attributes(element: Element, tag: str, attributes: dict[str, str], 
     if "id" in attributes and tag in ("div", "section", "ul", "ol", "td"):
         if _DOCBOOK_PART.fullmatch(names) or ((names or tag) == "section" and _is_titled(element)):
             return Hint.SECTION
-        names = f"{names} {attributes['id']}"
+        # The id of a manual's table names what is in it, which may well be timestamps.
+        names = names if names in _DOCBOOK_OBJECTS else f"{names} {attributes['id']}"
     return _hint_of_names(names[:MAX_NAMES], tag)
 
 

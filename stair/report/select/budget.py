@@ -12,7 +12,7 @@ from stair.report.select.rated import RELEVANT, Rated, says_something
 from stair.report.select.references import Exhibits, Place
 from stair.text.analyser import analyser
 
-SHARPNESS = 2
+SHARPNESS, TYPICAL = 2, 300
 ROOMY = 300  # words left, with which the text beside it is still to come
 PIECE = 25  # words
 OFFERS, WORDS_PER_OFFER = 50, 10  # passages that may fill a length: so many, and more for more
@@ -76,7 +76,7 @@ class Budget:
         best = nlargest(OFFERS + self.left // WORDS_PER_OFFER, bearing, lambda one: one.bearing)
         offers = [part for one in best if one not in self._passed for part in _pieces(one)]
         weights = {one: one.bearing**SHARPNESS for one in (*offers, *self._passed)}
-        coverage = Coverage(weights, passages)
+        coverage = Coverage(weights, passages, TYPICAL)
         for rated in self._passed:
             coverage.cover(rated)
         for rated in best_first(offers, coverage.gain):

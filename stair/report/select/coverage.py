@@ -9,14 +9,18 @@ from itertools import pairwise
 from stair.report.select.rated import Rated
 
 OWN = 0.3  # of a pair's weight, the part that comes from the passage itself
-TYPICAL = 300  # the weight of a pair whose two words are all but only in relevant passages
 OVERHEAD = 10  # words, so that no scrap wins by being short
 
 
 class Coverage:
-    """A text is its pairs of adjacent terms. A pair weighs as much as the passages that have it."""
+    """A text is its pairs of adjacent terms. A pair weighs as much as the passages that have it.
 
-    def __init__(self, weights: Mapping[Rated, float], everything: Sequence[Rated]) -> None:
+    `typical` is the further weight of a pair whose two words are all but only in those passages.
+    """
+
+    def __init__(
+        self, weights: Mapping[Rated, float], everything: Sequence[Rated], typical: float
+    ) -> None:
         self._weights = weights
         self._pairs: defaultdict[tuple[str, str], float] = defaultdict(float)
         terms: defaultdict[str, float] = defaultdict(float)
@@ -27,14 +31,15 @@ class Coverage:
                 terms[term] += weight
         having = Counter(term for rated in everything for term in set(rated.terms))
         total = sum(weights.values()) or 1
-        self._typical = {t: w / math.sqrt((having[t] + 2) * total) for t, w in terms.items()}
+        self._typical = {
+            t: w * math.sqrt(typical / (having[t] + 2) / total) for t, w in terms.items()
+        }
 
     def gain(self, rated: Rated) -> float:
         weight, typical = self._weights[rated], self._typical
         new = (pair for pair in set(pairwise(rated.terms)) if pair in self._pairs)
         return math.fsum(
-            self._pairs[a, b] + weight * (OWN - 1 + TYPICAL * typical[a] * typical[b])
-            for a, b in new
+            self._pairs[a, b] + weight * (OWN - 1 + typical[a] * typical[b]) for a, b in new
         ) / (rated.words + OVERHEAD)
 
     def cover(self, rated: Rated) -> None:

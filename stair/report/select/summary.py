@@ -18,13 +18,13 @@ from stair.report.select.scope import Scope
 
 MAX_WORDS = 400  # most of a page
 ANSWER_WORDS = 250
-LONGEST, SHORTEST = 100, 15  # words of one passage
+LONGEST, SHORTEST = 130, 15  # words of one passage
 LONGEST_ASPECT = 60
 LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
 # An answer is worth half so far down the scorer's order, and goes below this share of the best.
 PATIENCE, ALSO = 4, 0.35
-OFFERS, SHARPNESS = 60, 5
+OFFERS, SHARPNESS, TYPICAL = 25, 6, 30
 
 # It goes on from something, or its first sentence sends the reader to something.
 _POINTS_AWAY = re.compile(
@@ -124,7 +124,7 @@ def _from_pieces(
     summary: _Summary, offers: list[Rated], everything: list[Rated], scope: Scope
 ) -> None:
     """One that says what the subject is, and then those that say most of what the others say."""
-    coverage = Coverage({one: one.bearing**SHARPNESS for one in offers}, everything)
+    coverage = Coverage({one: one.bearing**SHARPNESS for one in offers}, everything, TYPICAL)
     for one in _definitions(offers, scope) if not summary.passages else ():
         if summary.add(one.passage):
             coverage.cover(one)

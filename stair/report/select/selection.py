@@ -12,7 +12,7 @@ from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated, says_something
 from stair.report.select.rating import Ratings, lift, rate
 from stair.report.select.references import Exhibits
 from stair.report.select.scope import Scope
-from stair.report.select.summary import MAX_WORDS, summary_of
+from stair.report.select.summary import MAX_WORDS, openings, summary_of
 
 # Unless the length is given: the most words for each article, and for even the fewest articles.
 WORDS_PER_ARTICLE, LEAST_WORDS = 600, 12_000
@@ -50,7 +50,10 @@ def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> S
     for url in [*pinned, *listed]:
         _admit(url, ratings.rows[url], budget, must=url in pinned or not options.words)
     repeats = words >= REPEAT_SUMMARY
-    summary = _spend_on(summary_of(pages, ratings, scope, words), ratings, budget, repeats)
+    summary = summary_of(pages, ratings, scope, words) or openings(
+        (ratings.rows[url] for url in dict.fromkeys([*pinned, *listed])), words
+    )
+    summary = _spend_on(summary, ratings, budget, repeats)
     _fill(budget, ratings.passages, scope, to_length=bool(options.words))
 
     needed = {*pinned, *listed, *(passage.page.url for passage in summary)} & budget.pages

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from stair.model import Passage, Ranked
 from stair.model.passage import stands_alone
@@ -44,6 +44,15 @@ def summary_of(
     if len(summary.passages) < 2:
         offers = nlargest(OFFERS, filter(_is_quotable, everything), lambda one: one.bearing)
         _from_pieces(summary, offers, everything, scope)
+    return summary.passages
+
+
+def openings(rows: Iterable[list[Rated]], words: int) -> list[Passage]:
+    """A reading list has no subject to sum up, so each page says what it is about."""
+    summary = _Summary(min(words, MAX_WORDS))
+    for row in rows:
+        for one in islice(filter(_can_stand_alone, row), 1):
+            summary.add(one.passage, LONGEST_ASPECT)
     return summary.passages
 
 
@@ -145,10 +154,14 @@ def _definitions(offers: Iterable[Rated], scope: Scope) -> Iterator[Rated]:
 
 
 def _is_quotable(rated: Rated) -> bool:
+    return rated.bearing > 0 and _can_stand_alone(rated)
+
+
+def _can_stand_alone(rated: Rated) -> bool:
     block = rated.passage.blocks[0]
     is_paragraph = block.kind == "paragraph" and block.is_prose and not block.within
     is_whole = stands_alone(block.text) and not _POINTS_AWAY.match(block.text)
-    return rated.bearing > 0 and is_paragraph and is_whole
+    return is_paragraph and is_whole
 
 
 def _opening(passage: Passage, words: int) -> Passage | None:

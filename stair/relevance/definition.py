@@ -25,8 +25,8 @@ ARTICLE = re.compile(
     r"(?:also )?(?:(?:one|any) of (?:the |several )?|an? |the |any |eine? |der |die |das |"
     r"un[ae]? |des |les? |l[’']|el |las? |los )"
 )
-_BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
-_END = re.compile(r"[.!?;](?<![A-Z]\.)(?<!\bSt\.)(?!\w)|\n")
+_BRACKETS = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)*\)")
+_END = re.compile(r"[.!?;\n](?:(?<=\n)|(?<![A-Z]\.)(?<!\bSt\.)(?!\w))")
 
 
 class Definition(NamedTuple):

@@ -71,12 +71,13 @@ def read(
     mentions = _mentions(counts, len(terms), subject)
     description = subject.describe(page.title)
     predicate = next((one.predicate for one in definitions(lead, page.language)), "")
-    described = subject.cover(description) * _borne_out(description, title, counts)
+    described = subject.cover(description)
+    described = described and described * _borne_out(description, title, counts)
     defined = _definition(predicate.split()[:DEFINING_WORDS], subject)
     phrase = kind_in(predicate, subject.wordnet)[0] if subject.wordnet else []
     kinds = subject.kinds(phrase[-1]) if phrase else {}
     tie = min(1, 3 * max(mentions, described, defined))
-    name = _named(page.title, subject)
+    name = 0.0 if subject.terms.isdisjoint(title) else _named(page.title, subject)
     # The subject's own page must not fall behind its instances.
     instances = (1 if name >= BEFORE_DASH else tie * kinds.get(t, 0) for t in subject.counted)
     evidence = Evidence(

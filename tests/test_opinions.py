@@ -30,3 +30,10 @@ def test_verdicts_are_quoted_on_their_side_by_aspect_and_other_sentences_are_not
         "the lid is awful and broke .",
         "The handle is too hot to hold.",
     }
+
+
+def test_pages_that_are_no_reviews_give_no_opinions():
+    text = "The kettle is a pot for water. The handle is a good lever. The lid is a weak point."
+    library = Library()
+    library.add(write_rows([row("a", text, title="Kettle")]), topic="kettle")
+    assert not any(library.book(ReportOptions(opinions=True), topic="kettle").opinions or ())

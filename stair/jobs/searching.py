@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
 
 from stair.errors import UsageError
 from stair.jobs.topics import find_page, find_topic, grouping_of, ranking_of
@@ -29,7 +30,8 @@ EDITIONS = 4  # how many times more pages to ask for, once some are editions of 
 _Result = TypeVar("_Result")
 
 
-class _Scope(NamedTuple):
+@dataclass(frozen=True)
+class _Scope:
     """What one call searches."""
 
     record: Record
@@ -104,7 +106,7 @@ class Searches:
         found, asked = searcher.find(text, n, scope.within, options.unfinished), n
         if all(edition_of(item.page.url).key == item.page.url for item in found.ranked):
             return found
-        # The edition that a reader wants may rank below the others, so the first n do not settle it.
+        # The edition that a reader wants may rank below the others, and so beyond the first n.
         while True:
             asked = EDITIONS * asked + 20
             found = searcher.find(text, asked, scope.within, options.unfinished)
@@ -147,15 +149,15 @@ class Searches:
             if topic is not None:
                 found = find_topic(record, topic)
                 members = record.topics.page_ids(found.id, dropped=False)
-                scope = scope._replace(topic=found.name, within=members)
+                scope = replace(scope, topic=found.name, within=members)
             if urls:
-                scope = scope._replace(within=[find_page(record, url) for url in urls])
+                scope = replace(scope, within=[find_page(record, url) for url in urls])
             try:
                 with failing_as_unusable():
                     return job(scope)
             except UnusableIndexError:
                 if scope.index.is_intact():
                     return job(scope)  # the fault is elsewhere, so let it show itself
-            scope = scope._replace(index=self._reader.repair(listener))
+            scope = replace(scope, index=self._reader.repair(listener))
             with failing_as_unusable():
                 return job(scope)

@@ -52,12 +52,13 @@ _KINDS = {
 }
 # A stemmer cannot tell that "who wrote it?" is answered by "it was written by".
 _FORMS = """begin began begun,born birth,break broke broken,bring brought,build built,buy bought,\
-catch caught,choose chose chosen,come came,die death dead,draw drew drawn,eat ate eaten,\
-fall fell fallen,feed fed,fight fought,fly flew flown,freeze froze frozen,grow grew grown,\
+catch caught,choose chose chosen,come came,die death dead,draw drew drawn,eat ate eaten feed fed food,\
+fall fell fallen,fight fought,fly flew flown,freeze froze frozen,grow grew grown,\
 hold held,keep kept,know knew known,lead led,lose lost,make made,mean meant,meet met,pay paid,\
 rise rose risen,run ran,say said,see saw seen,sell sold,send sent,shoot shot,sing sang sung,\
 sink sank sunk,sleep slept,speak spoke spoken,take took taken,teach taught,think thought,\
-win won,write wrote written,child children,mouse mice,tooth teeth,foot feet,woman women"""
+win won,write wrote written,child children,mouse mice,tooth teeth,foot feet,woman women,\
+moon lunar,sun solar,star stellar,tide tidal,heart cardiac,kidney renal"""
 
 # People ask in everyday words, and pages answer in formal ones.
 _ASKED_AS = {
@@ -69,8 +70,9 @@ _ASKED_AS = {
 }  # fmt: skip
 # These say what is asked about the subject, and an answer seldom repeats them.
 _FRAME = (
-    r"(?i)\b(?:stand for|(?:mean|work|made (?:of|from)|comes? from)(?=\W*$)|differences? between|(?:best )?way to"
-    r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened|causes|caused)|(?:kinds?|sorts?) of)\b"
+    r"(?i)\b(?:stand for|(?:mean|work|made (?:of|from)|comes? from)(?=\W*$)"
+    r"|differences? between|(?:best )?way to|(?:kinds?|sorts?) of"
+    r"|go(?= \w+\W*$)|(?<=^what )(?:makes|happens|happened|causes|caused))\b"
 )
 
 

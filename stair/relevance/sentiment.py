@@ -11,15 +11,16 @@ NEGATED = 4  # words after a negation that it turns round
 # VADER's words were rated in social media. These mean something else when a thing is reviewed.
 _IN_REVIEWS = {
     0.0: "like play plays played playing player players please well pretty sure want wish hope "
-    "definitely original support care number credit share save charge charged charges thanks thank yes no lol "
-    "special straight hand friend friends help matter alarm block drop cut battle "
-    "party free active energy security secure safety value hard low lower limited shit",
+    "definitely original support care number credit share save charge charged charges thanks "
+    "thank yes no lol special straight hand friend friends help matter alarm block drop cut "
+    "battle party free active energy security secure safety value hard low lower limited shit",
     1.8: "reliable sturdy durable fast quick crisp sleek compact lightweight intuitive accurate "
     "responsive affordable convenient handy simple flawless flawlessly stylish quiet roomy "
     "delicious tasty spacious",
     -1.8: "slow sluggish flimsy unreliable bulky heavy noisy overpriced expensive pricey defective "
     "faulty buggy clunky cumbersome blurry grainy junk crap crashes freezes froze leaks leaked "
-    "downside drawback stopped quit unusable unresponsive tiny cheaply bland cramped returned refund lacks",
+    "downside drawback stopped quit unusable unresponsive tiny "
+    "cheaply bland cramped returned refund lacks",
 }
 # These say little alone, and blame when they are denied: "it does not work".
 _EXPECTED = frozenset(

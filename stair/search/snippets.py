@@ -113,7 +113,8 @@ def _window(blocks: Sequence[Block], at: int, start: int) -> str:
     for before, block in zip(blocks[at : at + LENGTH], blocks[at + 1 : at + LENGTH], strict=False):
         if sum(map(len, texts)) > LENGTH or (block.kind in LABELS and before.kind not in LABELS):
             break
-        texts.append(block.text[:LENGTH])
+        if block.kind != "figure":
+            texts.append(block.text[:LENGTH])
     text = _one_line("\n".join(filter(None, texts)))
     if len(text) <= LENGTH:
         return text

@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ CLEAR = 0.5  # the least strength of a sentence that takes a side
 INTEREST = 1.4  # the weight of how many reviewers judge an aspect, against a verdict's strength
 ALSO = 0.5  # what a sentence's further aspects count for
 REPEATED = 10.0  # the cost of an aspect that is quoted already
+PERSONAL = 0.2  # in reviews, more of the sentences than this have a reviewer's words
 OVERALL = "overall"  # the aspect of a sentence about the thing itself
 
 _NAME = r"((?:[a-z][\w-]+ )?[a-z][\w-]+)"
@@ -39,6 +40,10 @@ _NAMED = re.compile(r"\b(?:the|its|their) (?=(\S+))")
 _NO_VERDICT = re.compile(
     r"\?|\b(?:if|unless|would|should|might|hope\w*|thought|expect\w*|heard|reviews?|said|she|he|some|people|friend|instead"
     r"|than|others?|another|previous|old|except|although|though|but|however|until)\b"
+)
+_REVIEWING = frozenset(
+    "i my me we our love loved hate recommend recommended bought buy price pros cons great "
+    "excellent nice awful terrible disappointing disappointed".split()
 )
 _THE_THING = "product item unit model machine device".split()
 _NO_ASPECT = frozenset(
@@ -65,8 +70,10 @@ class _Verdict(NamedTuple):
 
 def opinions(topic: str, pages: Sequence[Page]) -> Opinions:
     """On each side, one sentence for each aspect. What most reviewers say comes first."""
-    english = [page for page in pages if page.language in ("", "en")]
-    sentences = [sentence for page in english for sentence in _sentences(page)]
+    read = [list(_sentences(page)) for page in pages if page.language in ("", "en")]
+    sentences = list(chain(*read))
+    if not _is_review(sentences):
+        sentences = list(chain(*filter(_is_review, read)))
     aspects = _aspects(topic, sentences)
     verdicts = [verdict for sentence in sentences for verdict in _verdicts(sentence, aspects)]
     verdicts.sort(key=lambda verdict: (-verdict.strength, verdict.sentence.page.url))
@@ -87,6 +94,12 @@ def _sentences(page: Page) -> Iterator[_Sentence]:
     for at, block in enumerate(blocks):
         beside = fmean([*tones[max(0, at - 1) : at], *tones[at + 1 : at + 2], review])
         yield _Sentence(page, block, words[at], values[at], (review + beside) / 2)
+
+
+def _is_review(sentences: Sequence[_Sentence]) -> bool:
+    """Other text has good and bad words too, but they are no one's verdict on a thing."""
+    personal = sum(not _REVIEWING.isdisjoint(sentence.words) for sentence in sentences)
+    return personal > PERSONAL * len(sentences)
 
 
 def _key(words: Sequence[str]) -> _Key:

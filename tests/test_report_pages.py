@@ -11,9 +11,10 @@ import lxml.html
 import pytest
 
 from stair import Library
-from stair.model import Block, Image, Notice, Span
+from stair.model import Block, Cell, Image, Notice, Span
 from stair.options import CrawlOptions, ReportOptions
 from stair.processes import Pool
+from stair.report.layout.limits import MAX_CELLS, MAX_ELEMENTS
 from tests.books import (
     TOPIC,
     Pdf,
@@ -178,6 +179,17 @@ def test_crawled_images_are_printed_offline_and_a_missing_one_leaves_no_hole(ser
     document = lxml.html.parse(str(library.report("book.html", ReportOptions(full=True)).path))
     assert len(document.xpath("//figure/img[starts-with(@src, 'data:image/')]")) == 3
     assert not site.requests
+
+
+def test_a_vast_table_and_a_vast_list_end_in_a_marked_cut():
+    rows = tuple((Cell(2 * at, 2 * at + 1),) * 2 for at in range(50_000))
+    items = [Block("item", "Shell", within=("bullets",))] * 100_000
+    report = written(book_of(article("a", Block("table", "7\n" * 50_000, rows=rows), *items)))
+    [text] = articles_in(report.path).values()
+    assert len(text.findall(".//td")) == MAX_CELLS
+    assert len(text.findall(".//li")) == MAX_ELEMENTS - MAX_CELLS - 2
+    assert [one.text for one in text.findall("p")] == ["[…]", "[…]"]
+    assert report.articles[0].words < MAX_ELEMENTS
 
 
 def test_missing_pictures_are_counted():

@@ -11,6 +11,7 @@ from stair.options import ReportOptions
 from stair.processes import Pool
 from stair.report.layout import pictures
 from stair.report.layout.edition import Article, Chapter, Edition, Quote, Section
+from stair.report.layout.limits import within_limits
 from stair.report.layout.links import Links
 from stair.report.layout.phrases import Phrases
 from stair.report.layout.privacy import public_document, public_page
@@ -76,12 +77,13 @@ def sources_of(book: chosen.Book) -> list[chosen.Article]:
 
 def _article(number: int, source: chosen.Article) -> Article:
     """Each heading gets an anchor, so that the contents can lead to it."""
+    document = public_document(within_limits(source.document))
     blocks = tuple(
         one._replace(anchors=one.anchors or (f" {at}",)) if one.kind == "heading" else one
-        for at, one in enumerate(_cuts_run_in(public_document(source.document).blocks))
+        for at, one in enumerate(_cuts_run_in(document.blocks))
     )
     also_at = tuple(map(public_address, source.also_at))
-    return Article(number, public_page(source.page), Document(blocks), source.words, also_at)
+    return Article(number, public_page(source.page), Document(blocks), document.words, also_at)
 
 
 def _cuts_run_in(blocks: Sequence[Block]) -> list[Block]:
@@ -105,7 +107,7 @@ def _cuts_run_in(blocks: Sequence[Block]) -> list[Block]:
 
 def _quote(quote: chosen.Quote, article: Article, links: Links) -> Quote:
     """Its headings become terms, since they are no part of the book's outline."""
-    blocks = public_document(quote.document).blocks
+    blocks = public_document(within_limits(quote.document)).blocks
     shown = tuple(one._replace(kind="term") if one.kind == "heading" else one for one in blocks)
     place = links.place(article, quote.anchor) or article.id
     return Quote(

@@ -74,7 +74,7 @@ def _offer_verbose(command: Any) -> None:
         param_decls=["--verbose"],
         is_flag=True,
         expose_value=False,
-        callback=lambda context, option, wanted: wanted and show_log(),
+        callback=lambda context, option, wanted: show_log() if wanted else None,
         help="Log each request, and why each page is kept or skipped.",
     )
     command.params.append(verbose)

@@ -57,10 +57,10 @@ def _patterns(
         yield "text", f"{escape(word.beginning)}.*"
     for term in word.terms:
         if term.replace(".", "").isdecimal():
-            yield "text", rf"{escape(term)}\..*"
+            yield "text", rf"{escape(term)}\.[0-9.]*"
         elif len(term) >= SHORTEST_PART and COMPOUNDING.intersection(languages):
             # What follows a stem may be only its ending, so that is of any length.
-            yield "compounds", f"([a-z]{{{SHORTEST_PART},}})?{escape(term)}.*"
+            yield "compounds", f"([a-z]{{{SHORTEST_PART},}})?{escape(term)}[a-z]*"
 
 
 def other_spellings(typed: str, index: Index) -> Iterator[str]:

@@ -8,6 +8,7 @@ from stair.search import syntax
 from stair.search.queries import both, phrase
 from stair.store.index import Index, any_of
 
+COMMAND = 4  # an option's command is among so many first words
 RUN = 3  # so many words in a row, if a page has them too, were copied from a message
 
 
@@ -29,7 +30,8 @@ def _is_text(exclusion: syntax.Clause, query: syntax.Query, index: Index) -> boo
     if len(exclusion.text) == 1 and exclusion.text.isascii():
         return True
     option = Query.term_query(index.schema, "options", exclusion.typed.partition("=")[0], "basic")
-    return index.count(both(option, any_of(phrase("text", w, index) for w in query.words))) > 0
+    command = any_of(phrase("text", word, index) for word in query.words[:COMMAND])
+    return index.count(both(option, command)) > 0
 
 
 def _runs_beside(quote: syntax.Clause, text: str, index: Index) -> Iterator[Query]:

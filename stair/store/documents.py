@@ -121,12 +121,13 @@ def _prior(page: Page, blocks: Sequence[Block]) -> float:
 
 def _linked(block: Block) -> int:
     """Its characters that are in links, or in an entry: a short line that holds a link."""
-    text, linked = f"{block.text}\n", {}
+    text, linked = f"\n{block.text}\n", {}
     for start, end, mark, _ in block.spans:
         if mark == "link":
-            line = text.rfind("\n", 0, start) + 1, text.find("\n", end)
-            first, last = line if line[1] - line[0] <= ENTRY else (start, end)
-            linked[first] = last - first
+            first = text.rfind("\n", max(0, start - ENTRY), start + 1)
+            last = text.find("\n", end + 1, first + ENTRY + 2) - 1
+            is_entry = 0 <= first < last
+            linked[first if is_entry else start] = last - first if is_entry else end - start
     return min(len(block.text), sum(linked.values()))
 
 

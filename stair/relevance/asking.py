@@ -51,14 +51,17 @@ _KINDS = {
     ),
 }
 # A stemmer cannot tell that "who wrote it?" is answered by "it was written by".
-_FORMS = """begin began begun,born birth,break broke broken,bring brought,build built,buy bought,\
-catch caught,choose chose chosen,come came,die death dead,draw drew drawn,eat ate eaten feed fed food,\
-fall fell fallen,fight fought,fly flew flown,freeze froze frozen,grow grew grown,\
-hold held,keep kept,know knew known,lead led,lose lost,make made,mean meant,meet met,pay paid,\
-rise rose risen,run ran,say said,see saw seen,sell sold,send sent,shoot shot,sing sang sung,\
-sink sank sunk,sleep slept,speak spoke spoken,take took taken,teach taught,think thought,\
-win won,write wrote written,child children,mouse mice,tooth teeth,foot feet,woman women,\
-moon lunar,sun solar,star stellar,tide tidal,heart cardiac,kidney renal"""
+_FORMS = """
+begin began begun, born birth, break broke broken, bring brought, build built, buy bought,
+catch caught, choose chose chosen, come came, die death dead, draw drew drawn,
+eat ate eaten feed fed food, fall fell fallen, fight fought, fly flew flown,
+freeze froze frozen, grow grew grown, hold held, keep kept, know knew known, lead led,
+lose lost, make made, mean meant, meet met, pay paid, rise rose risen, run ran, say said,
+see saw seen, sell sold, send sent, shoot shot, sing sang sung, sink sank sunk, sleep slept,
+speak spoke spoken, take took taken, teach taught, think thought, win won, write wrote written,
+child children, mouse mice, tooth teeth, foot feet, woman women, moon lunar, sun solar,
+star stellar, tide tidal, heart cardiac, kidney renal
+"""
 
 # People ask in everyday words, and pages answer in formal ones.
 _ASKED_AS = {

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from stair.text.analyser import analyser, is_stop_word
 from stair.text.wordnet import WordNet
 
+LONGEST_PHRASE = 100  # characters
+
 TOKEN = re.compile(r"\w[\w’'-]*|[^\w\s]")
 ADJECTIVE = re.compile(r"[a-z]+(?:ous|ed|ic|al|ive|ian|ant|ent|ar|ful|[ai]ble|ly|est|-[a-z]+)")
 
@@ -38,15 +40,18 @@ class Definition(NamedTuple):
 def definitions(lead: str, language: str) -> Iterator[Definition]:
     """One for each sentence that has a form of "is". What stands in brackets is left out."""
     verb = _IS.get(language, _IS["en"])
-    for sentence in _END.split(_BRACKETS.sub("", lead)):
-        if found := verb.search(sentence):
-            yield Definition(sentence[: found.start()].strip(), found[0], sentence[found.end() :])
+    rest = _BRACKETS.sub("", lead)
+    while found := verb.search(rest):
+        subject = _END.split(rest[: found.start()])[-1]
+        predicate, rest, *_ = *_END.split(rest[found.end() :], maxsplit=1), ""
+        yield Definition(subject.strip(), found[0], predicate)
 
 
 def kind_in(predicate: str, words: WordNet | None) -> tuple[list[str], list[str]]:
     """The English noun phrase that names a kind, if there is one, and the tokens after it."""
     article = ARTICLE.match(predicate)
-    phrase, rest = noun_phrase(TOKEN.findall(predicate[article.end() if article else 0 :]), words)
+    start = article.end() if article else 0
+    phrase, rest = noun_phrase(TOKEN.findall(predicate[start : start + LONGEST_PHRASE]), words)
     if not phrase or not (article or phrase[-1].endswith("s")):
         return [], []
     if not _RANK.fullmatch(phrase[-1]):

@@ -109,8 +109,8 @@ def _named(title: str, subject: Subject) -> float:
 
 
 def _mentions(counts: Counter[str], length: int, subject: Subject) -> float:
-    relative = length / USUAL_LENGTH
-    return subject.cover({t: saturation(counts[t], relative) / (K1 + 1) for t in subject.terms})
+    relative, held = length / USUAL_LENGTH, counts.keys() & subject.terms
+    return subject.cover({term: saturation(counts[term], relative) / (K1 + 1) for term in held})
 
 
 def _borne_out(description: Mapping[str, float], title: list[str], counts: Counter[str]) -> float:

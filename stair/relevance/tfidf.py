@@ -31,7 +31,7 @@ def published_score(
 
 def tag_cosine(query: Counts, page: Page) -> float | None:
     """None when the page has no tags."""
-    tags = analyser(page.language).counts(" ".join(page.tag_names))
+    tags = page.tags and analyser(page.language).counts(" ".join(page.tag_names))
     return cosine(query, tags) if tags else None
 
 

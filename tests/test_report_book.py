@@ -238,6 +238,13 @@ def test_opinions_open_the_book_side_by_side_by_aspect():
     assert "shore.example/d" in text_of(report.path)
 
 
+def test_a_book_with_no_opinions_to_give_says_so():
+    events, chosen = [], book_of(article("a", "A fact."), opinions=Opinions((), ()))
+    report = written(chosen, listener=events.append, opinions=True)
+    assert ["No opinions" in event.text for event in events] == [True]
+    assert "For and against" not in text_of(report.path)
+
+
 @pytest.mark.parametrize(
     ("language", "words"),
     [

@@ -58,6 +58,8 @@ def compose(
     edition.summary = list(map(quoted, book.summary))
     if book.opinions:
         edition.favourable, edition.critical = (list(map(quoted, side)) for side in book.opinions)
+    if options.opinions and not edition.aspects:
+        listener(Notice("No opinions were found. They are taken from reviews in English."))
     _name_places(edition, links)
     documents = edition.documents
     urls = (url for document in documents for url in document.images)

@@ -146,7 +146,9 @@ def test_paging_reaches_every_hit_once(web):
 
 
 def test_a_misspelling_offers_a_link(web):
-    assert titles(follow(web, page(web, "/search", q="barnacel"), "barnacle"))
+    meant = web.get("/api/search", q="barnacel").json()["suggestion"]
+    assert meant in ("barnacle", "barnacles")
+    assert titles(follow(web, page(web, "/search", q="barnacel"), meant))[0].startswith("Barnacles")
 
 
 def test_the_reader_points_at_what_is_stored(web):

@@ -66,6 +66,7 @@ def test_the_forms_of_a_letter_match_each_other():
             row("narrow", "新しいﾊﾟｿｺﾝとﾃﾞｨｽｸ。", language="ja"),
             row("wide", "ミカンを買う。", language="ja"),
             row("hyphen", "A well\u2010known sea\u2011star."),
+            row("joined", "Send an email."),
         ]
     )
     expected = {
@@ -79,6 +80,7 @@ def test_the_forms_of_a_letter_match_each_other():
         '"ﾐｶﾝ"': ["wide"],
         '"well-known sea-star"': ["hyphen"],
         "seastar": ["hyphen"],
+        "e\u2010mail": ["joined"],
         "sea\u2010star": ["hyphen"],
     }
     assert found(library, expected) == expected

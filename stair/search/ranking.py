@@ -17,7 +17,7 @@ from stair.search.scoring import in_field, of_best_heading
 from stair.search.terms import pages_with
 from stair.store.index import Index, Match, any_of
 
-POOL = 40
+POOL = 30
 # TF-IDF orders pages otherwise than the BM25 that finds them, so it asks for more.
 TFIDF_POOL = 150
 MAX_TIED = 5_000

@@ -111,6 +111,8 @@ def of_closeness(text: str, index: Index) -> Iterator[Query]:
         yield Query.boost_query(Query.phrase_query(schema, "text", list(pair)), ADJACENT)
         near = Query.phrase_query(schema, "text", list(pair), GAP)
         yield Query.const_score_query(near, NEAR * min(idf((term,), index) for term in pair))
+    if len(every) == len(content):  # keywords, whose pairs have said it all
+        return
     for run in sorted(set(zip(every, every[1:], every[2:], strict=False))):
         found = Query.phrase_query(schema, "text", list(run))
         yield Query.const_score_query(found, VERBATIM * sum(idf((term,), index) for term in run))

@@ -6,8 +6,9 @@ import sys
 
 from benchmarks.common import HEADER
 
-NAMES = """topics ranking grouping duplicates variety extraction crawl_speed search_speed
-report_speed web_load directory kills width""".split()
+NAMES = """books summaries opinions answers key_pages topics ranking languages manuals grouping
+duplicates variety extraction crawl_speed search_speed report_speed web_load directory kills
+width""".split()
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", help="the folder of evaluation data")

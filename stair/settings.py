@@ -8,7 +8,7 @@ from typing import Any
 from stair.errors import StairError
 from stair.files import config_path, read_text, user_path
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"
 
 SWITCH = dict.fromkeys(("1", "true", "yes", "on"), True)
 SWITCH |= dict.fromkeys(("0", "false", "no", "off"), False)

@@ -31,8 +31,9 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     rf"[ ,(–-]+(?:for (?:(?:my|our|an?) (?:[\w'’-]+ ){{0,3}}(?:{_WORK}|{_PEOPLE})s?"
-    r"|school|homework|beginners|dummies|newbies|kids)|(?:pour|für|para) (?:mon|ma|mes|meine?n?|mis?)"
-    r" .+|please|thanks|thank you|explained(?: simply)?|to me|in (?:simple|plain) \w+)[).!?]*$",
+    r"|school|homework|beginners|dummies|newbies|kids)"
+    r"|(?:pour|für|para) (?:mon|ma|mes|meine?n?|mis?) .+"
+    r"|please|thanks|thank you|explained(?: simply)?|to me|in (?:simple|plain) \w+)[).!?]*$",
     re.IGNORECASE,
 )
 # "What is a black hole?" asks for the subject. "What is the largest moon?" asks for a fact.

@@ -29,7 +29,7 @@ def body_of(page: Page) -> list[Passage]:
 
 
 def _parts(passage: Passage) -> Iterator[Passage]:
-    """What is too long to take or leave whole is offered by the block, or some sentences at once."""
+    """What is too long to take or leave whole is offered in parts."""
     page, places, blocks = passage.page, passage.places, passage.blocks
     if sum(len(block.text) for block in blocks) <= LONGEST:
         yield passage

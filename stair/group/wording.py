@@ -5,7 +5,7 @@ import re
 
 from stair.group.generic import SITES
 from stair.group.phrases import Line
-from stair.group.places import DEFINITION, HEADING
+from stair.group.places import DEFINITION
 from stair.relevance.definition import NOT_NOUN
 
 # By the number of words, stop words apart. One word is vague, and is the easiest to share.
@@ -14,10 +14,8 @@ BY_LENGTH = (0, 0.5, 1.0, 1.05, 0.85)
 MENTIONS = 0.6  # the most support that a page gives a phrase that is not prominent on it
 
 # What each fault leaves of a phrase's merit.
-CLUTTER = 0.5  # an empty word, or more than LONGEST words in print
+CLUTTER = 0.5  # an empty word
 UNFIT = 0.2
-LONGEST = 5
-MAX_ACRONYM = 5
 IN_PASSING = 0.65  # a name or a lone word that is in no page's title, tags or definition
 
 # What a use's vote for its spelling is multiplied by.
@@ -78,17 +76,10 @@ class Phrase:
         return capitalised(_DOT_AFTER_LETTER.sub("", max(votes, key=votes.__getitem__)))
 
     def _wording(self, filler: frozenset[str]) -> float:
-        line, start, end = self._uses[0]
         last, terms = self.words[-1].text, self.terms
         empty = sum([filler.issuperset(w.terms) or w.text[0].isdigit() for w in self.words])
-        is_long = " ".join([word.text for word in line.words[start:end]]).count(" ") >= LONGEST
-        is_clause = last.endswith("ing") and len(terms) > 1 and HEADING not in self.support.values()
-        shouts = len(last) > MAX_ACRONYM and all(
-            line.words[end - 1].text.isupper() for line, _, end in self._uses
-        )
         says_nothing = empty == len(self.words) or len(set(terms)) < len(terms)
-        is_unfit = says_nothing or is_clause or shouts or NOT_NOUN.fullmatch(last)
-        return math.pow(CLUTTER, empty + is_long) * (UNFIT if is_unfit else 1)
+        return math.pow(CLUTTER, empty) * (UNFIT if says_nothing or NOT_NOUN.fullmatch(last) else 1)
 
     def _wholeness(self) -> float:
         """Low for what seldom ends or begins a run, or always leans on one word."""

@@ -133,12 +133,15 @@ def _settings(predicate: str, words: WordNet | None) -> Iterator[Facet]:
 
 
 def _broader(terms: PageTerms, kinds: list[str], words: WordNet) -> Iterator[str]:
-    """WordNet's kinds, for a sense that the topic or the page's own definition bears out."""
+    """WordNet's kinds, for a sense that the topic or the page bears out."""
     analyse = analyser().terms
     said = {tuple(analyse(kind)) for kind in kinds}
+    is_known = words.knows(terms.headline.partition(" (")[0])
 
     def is_said(kind: str) -> bool:
-        return tuple(analyse(kind)) in said or (" " in kind and kind in terms.opening)
+        # By its last word alone, WordNet would take Acorn Computers for a machine.
+        is_used = f" {' '.join(analyse(kind))} " in terms.sequence
+        return tuple(analyse(kind)) in said or (is_used and (is_known or " " in kind))
 
     for name in (terms.headline, *kinds):
         for chain in words.hypernyms(name):

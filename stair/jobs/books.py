@@ -14,7 +14,8 @@ from stair.model.book import Book
 from stair.options import ReportOptions
 from stair.relevance.asking import is_question
 from stair.relevance.subject import Subject
-from stair.report.select.book import Sources, select
+from stair.report.select.book import select
+from stair.report.select.candidates import Sources
 from stair.report.select.scope import scope_of
 from stair.search.answers import search_text
 from stair.search.results import ANSWER_WORDS

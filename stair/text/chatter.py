@@ -30,7 +30,7 @@ _BEFORE = re.compile(
     re.IGNORECASE,
 )
 _AFTER = re.compile(
-    rf"[ ,(–-]+(?:for (?:(?:my|our|an?) (?:[\w'’-]+ ){{0,3}}(?:{_WORK}|{_PEOPLE})s?"
+    rf"[ ,(–-]{{1,4}}(?:for (?:(?:my|our|an?) (?:[\w'’-]+ ){{0,3}}(?:{_WORK}|{_PEOPLE})s?"
     r"|school|homework|beginners|dummies|newbies|kids)"
     r"|(?:pour|für|para) (?:mon|ma|mes|meine?n?|mis?) .+"
     r"|please|thanks|thank you|explained(?: simply)?|to me|in (?:simple|plain) \w+)[).!?]*$",

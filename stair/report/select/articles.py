@@ -76,7 +76,7 @@ def _anchor(at: int) -> str:
 def _unsaid(page: Page, taken: Mapping[int, Sentences], said: Said, cited: set[int]) -> Kept:
     """A page may repeat itself, as a manual does from one function to the next."""
     kept: dict[int, Sentences | None] = {}
-    printed = []
+    printed: list[str] = []
     for at, spans in taken.items():
         block = page.document.blocks[at]
         if not block.is_prose and (0, len(block.text)) in spans:

@@ -40,11 +40,13 @@ def site_of(url: str) -> str:
 
 def _with_each_site(ranked: Sequence[Ranked], n: int) -> list[Ranked]:
     """The ranking, with the best few pages of each site moved up to the first `n` places."""
-    sites = {site_of(item.page.url) for item in ranked}
-    each, seen, favoured = max(1, n // 2 // max(len(sites), 1)), Counter[str](), []
-    for at, item in enumerate(ranked):
-        seen[site := site_of(item.page.url)] += 1
-        if seen[site] <= each and len(favoured) < n // 2:
+    sites = [site_of(item.page.url) for item in ranked]
+    each = max(1, n // 2 // len({*sites} or {""}))
+    seen: Counter[str] = Counter()
+    favoured = []
+    for at, site in enumerate(sites):
+        seen[site] += 1
+        if seen[site] <= each:
             favoured.append(at)
-    first = set(list(dict.fromkeys([*favoured, *range(len(ranked))]))[:n])
+    first = set(list(dict.fromkeys([*favoured[: n // 2], *range(len(ranked))]))[:n])
     return [ranked[at] for at in sorted(range(len(ranked)), key=lambda at: at not in first)]

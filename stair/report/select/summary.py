@@ -60,24 +60,32 @@ def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
     """A section that is given to the question opens it. The best sentences elsewhere follow."""
     summary = _Summary(min(words, ANSWER_WORDS))
     if section := next((one for one in ratings.sections if one.is_given), None):
-        row = ratings.rows[section.page.url]
-        following = filter(_is_quotable, row[row.index(section.passages[0]) :])
-        openers = (next(part) for _, part in groupby(following, lambda one: one.passage.headings))
-        for one in takewhile(lambda one: one.match >= RELEVANT / 2, openers):
+        for one in _openers(section.passages[0], ratings.rows[section.page.url]):
             summary.add(one.passage, LONGEST_ASPECT)
-    rated = {(one.url, at): one for one in ratings.passages for at in one.passage.places}
-    worths = {
-        passage: one.relevance * one.likeness * PATIENCE / (PATIENCE + rank)
-        for rank, passage in enumerate(answering(scope.asked, ranked, 2 * ANSWER_WORDS))
-        if (one := rated.get((passage.page.url, passage.places.start))) and says_something(passage)
-    }
-    least = ALSO * max(worths.values(), default=0)
-    for passage in sorted(worths, key=worths.__getitem__, reverse=True):
-        is_new = not any(map(passage.touches, summary.passages))
-        if is_new and worths[passage] >= least and passage.words <= summary.left:
+    for passage in _best_answers(answering(scope.asked, ranked, 2 * ANSWER_WORDS), ratings):
+        if passage.words <= summary.left and not any(map(passage.touches, summary.passages)):
             summary.passages.append(passage)
             summary.left -= passage.words
     return summary.passages
+
+
+def _openers(first: Rated, row: list[Rated]) -> Iterator[Rated]:
+    """The first passage of each section from here on, while they match the question."""
+    following = filter(_is_quotable, row[row.index(first) :])
+    openers = (next(part) for _, part in groupby(following, lambda one: one.passage.headings))
+    return takewhile(lambda one: one.match >= RELEVANT / 2, openers)
+
+
+def _best_answers(answers: list[Passage], ratings: Ratings) -> list[Passage]:
+    """Judged again by their relevance, which knows what the other answers say."""
+    rated = {(one.url, at): one for one in ratings.passages for at in one.passage.places}
+    worths = {
+        passage: one.relevance * one.likeness * PATIENCE / (PATIENCE + rank)
+        for rank, passage in enumerate(answers)
+        if (one := rated.get((passage.page.url, passage.places.start))) and says_something(passage)
+    }
+    least = ALSO * max(worths.values(), default=0)
+    return sorted((one for one in worths if worths[one] >= least), key=lambda one: -worths[one])
 
 
 class _Summary:

@@ -71,8 +71,8 @@ def read(
     mentions = _mentions(counts, len(terms), subject)
     description = subject.describe(page.title)
     predicate = next((one.predicate for one in definitions(lead, page.language)), "")
-    described = subject.cover(description)
-    described = described and described * _borne_out(description, title, counts)
+    borne_out = _borne_out(description, title, counts)
+    described = subject.cover(description) * borne_out
     defined = _definition(predicate.split()[:DEFINING_WORDS], subject)
     phrase = kind_in(predicate, subject.wordnet)[0] if subject.wordnet else []
     kinds = subject.kinds(phrase[-1]) if phrase else {}
@@ -80,6 +80,7 @@ def read(
     name = 0.0 if subject.terms.isdisjoint(title) else _named(page.title, subject)
     # The subject's own page must not fall behind its instances.
     instances = (1 if name >= BEFORE_DASH else tie * kinds.get(t, 0) for t in subject.counted)
+    classes = {*classes_of(kinds), *classes_of(description)}
     evidence = Evidence(
         name=name,
         title=subject.within(title),
@@ -89,7 +90,7 @@ def read(
         wordnet=described,
         definition=defined,
         instance=max(instances, default=0),
-        kind=_kind(kinds, subject, tie) if kinds else _kind(description, subject, described),
+        kind=_kind(classes, subject, tie * bool(kinds or borne_out)),
     )
     written = sum(map(len, prose))
     substance = written / (written + STUB + (len(text) - written) / 10)
@@ -129,12 +130,11 @@ def _definition(words: list[str], subject: Subject) -> float:
     return subject.cover(found)
 
 
-def _kind(kinds: Mapping[str, float], subject: Subject, tie: float) -> float:
+def _kind(classes: set[str], subject: Subject, tie: float) -> float:
     """By their words alone, a steam engine would pass for an inventor and a zoo for a mammal.
 
     A page of the right kind gains only if it has some other `tie` to the subject.
     """
-    classes = set(classes_of(kinds))
     if not classes.isdisjoint(subject.classes):
         return ANY_KIND * (1 + tie)
     return ANY_KIND if classes.isdisjoint(subject.other_classes) else 0.0

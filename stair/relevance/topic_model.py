@@ -25,7 +25,7 @@ from stair.text.wordnet import WordNet
 # words are too often namesakes and lists.
 TEACHES = Evidence(
     name=0, title=0, opening=1.1, mentions=2, phrase=0.5,
-    wordnet=0.5, definition=1, instance=0, kind=3,
+    wordnet=1, definition=1, instance=0, kind=2,
 )  # fmt: skip
 TEACHES_LEAST = -3.3  # with no evidence
 # The log odds that it is on the topic. The page that bears the topic's name belongs at the top.

@@ -78,9 +78,7 @@ def check_output(command, shown, done):
     assert is_same, f"$ {command}\n{done.stderr}{done.stdout}\nbut the manual shows:\n{shown}"
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in PAGES if f"{SITE}" in read(name) and commands(read(name))]
-)
+@pytest.mark.parametrize("name", [name for name in PAGES if commands(read(name))])
 def test_commands_print_what_the_manual_shows(name, site):
     examples = commands(read(name))
     if not examples[0][0].startswith(FIRST_CRAWL):

@@ -11,6 +11,7 @@ from stair.errors import NotFoundError
 from stair.jobs.topics import LISTED
 from stair.model import Listener
 from stair.model.book import Book
+from stair.model.document import packs_images
 from stair.options import CrawlOptions
 from stair.processes import Pool
 from stair.settings import Settings
@@ -64,4 +65,5 @@ def _lacks_pictures(record: Record, topic_id: int) -> bool:
     """Choosing a book means ranking the whole topic, which a site without pictures is spared."""
     members = sorted(record.topics.members(topic_id), key=lambda member: member.choice != "pin")
     pages = (record.pages.get(member.page_id) for member in members[:LIKELY_PRINTED])
-    return any(url.startswith("http") for page in pages for url in page.document.images)
+    documents = (page.document for page in pages if packs_images(page.structure))
+    return any(url.startswith("http") for document in documents for url in document.images)

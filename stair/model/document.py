@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from stair.model.sentences import count_words, sentences
@@ -148,7 +148,8 @@ class Document:
     def pack(self) -> bytes:
         """All but `text`, which is stored beside it. A searched block's text gives its length."""
         rows = [(b.kind, len(b.text) if _is_searched(b) else b.text, *b[2:]) for b in self.blocks]
-        return zlib.compress(json.dumps(rows, separators=(",", ":")).encode(), 1)
+        packed = json.dumps(rows, separators=(",", ":"), check_circular=False)
+        return zlib.compress(packed.encode(), 1)
 
     @classmethod
     def unpack(cls, text: str, structure: bytes) -> "Document":
@@ -193,12 +194,16 @@ def _outline(blocks: tuple[Block, ...]) -> Iterator[tuple[int, ...]]:
             terms.append(at)
 
 
+# As `_make`, without a call in Python for each.
+_span, _cell = partial(tuple.__new__, Span), partial(tuple.__new__, Cell)
+
+
 def _unpacked(text: str, packed: list[Any]) -> Iterator[Block]:
     start = 0
     for kind, own, spans, anchors, within, number, source, label, rows in packed:
         if isinstance(own, int):
             end = start + own
             own, start = text[start:end], end + 1
-        marks = tuple(map(Span._make, spans))
-        cells = tuple(tuple(map(Cell._make, row)) for row in rows)
+        marks = tuple(map(_span, spans))
+        cells = tuple([tuple(map(_cell, row)) for row in rows]) if rows else ()
         yield Block(kind, own, marks, tuple(anchors), tuple(within), number, source, label, cells)

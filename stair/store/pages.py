@@ -223,7 +223,7 @@ class Pages:
             row = (page_id, body.content_type, body.etag, body.last_modified, _pack(body.data))
             self._db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?, ?)", row)
         if links:
-            packed = _pack(json.dumps(links).encode())
+            packed = _pack(json.dumps(links, check_circular=False).encode())
             self._db.execute("INSERT INTO links VALUES (?, ?)", (page_id, packed))
 
     def _note_change(self, page_id: int) -> None:

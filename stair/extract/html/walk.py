@@ -240,10 +240,8 @@ class _Walk:
         if start == end:
             return False
         text = "".join(self._pieces[start:])
-        # A character reference such as &#27; gets a control character past the parser.
-        if box.tag != "pre" and not (text := " ".join(text.split())).isprintable():
-            self._pieces[start:] = map(printable, self._pieces[start:])
-            text = " ".join("".join(self._pieces[start:]).split())
+        if box.tag != "pre" and (not (text := text.strip()).isprintable() or "  " in text):
+            text = self._respaced(text, start)
         if text:
             linked = len(text) if "link" in self._open else min(self._linked, len(text))
             at, pieces = len(self._lines), range(start, end)
@@ -252,6 +250,14 @@ class _Walk:
             box.linked += linked
         self._first_piece, self._linked, self._inlines = end, 0, [*self._open.values()]
         return bool(text)
+
+    def _respaced(self, text: str, start: int) -> str:
+        """The text of the pieces from `start` on, with one space for each run of white space."""
+        if (text := " ".join(text.split())).isprintable():
+            return text
+        # A character reference such as &#27; gets a control character past the parser.
+        self._pieces[start:] = map(printable, self._pieces[start:])
+        return " ".join("".join(self._pieces[start:]).split())
 
 
 def _is_note_mark(link: Element, attributes: dict[str, str]) -> bool:

@@ -115,8 +115,8 @@ def _bylines(page: ParsedPage) -> Iterator[str]:
         lines = page.layout.lines
         above = lines[max(0, headline.start - 2) : headline.start]
         for line in above + lines[headline.end : headline.end + BYLINE_LINES]:
-            is_caption = any(box.hint is Hint.CAPTION for box in line.box.lineage())
-            if len(line.text) <= MAX_BYLINE and line not in text and not is_caption:
+            hints = (box.hint for box in line.box.lineage())
+            if len(line.text) <= MAX_BYLINE and line not in text and Hint.CAPTION not in hints:
                 yield line.text
 
 

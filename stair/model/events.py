@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
-
-from stair.model.seed import SourceStatus
+from typing import Literal, TypeVar
 
 _Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, slots=True)
+class SourceStatus:
+    """How one source answered."""
+
+    name: str
+    status: Literal["ok", "empty", "throttled", "failed"]
+    seeds: int = 0
+    detail: str = ""  # the cause and the cure
 
 
 @dataclass(frozen=True, slots=True)

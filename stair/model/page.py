@@ -1,6 +1,6 @@
 """A page, and what it came from and leads to."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -64,6 +64,8 @@ class Page:
 class Body:
     """The bytes that a page came from, with the headers needed to read and revalidate them."""
 
+    _replace, _asdict = replace, asdict
+
     data: bytes
     content_type: str = "text/html"  # with its charset, if one was given
     etag: str = ""
@@ -73,6 +75,8 @@ class Body:
 @dataclass(frozen=True, slots=True)
 class Image:
     """A picture scaled for print, under the address that its page uses."""
+
+    _replace, _asdict = replace, asdict
 
     url: str
     media_type: str

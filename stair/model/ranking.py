@@ -1,6 +1,6 @@
-"""Pages in order, and in groups."""
+"""Pages in order."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
 from stair.model.page import Page
 
@@ -8,6 +8,8 @@ from stair.model.page import Page
 @dataclass(frozen=True, slots=True)
 class Score:
     """A page's score with its parts, each within 0..1."""
+
+    _replace, _asdict = replace, asdict
 
     value: float
     text: float
@@ -20,29 +22,8 @@ class Score:
 class Ranked:
     """A page in a ranking, with the addresses of the copies folded into it."""
 
+    _replace, _asdict = replace, asdict
+
     page: Page
     score: Score
     also_at: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    """Pages that belong together. `urls` includes those of the subgroups."""
-
-    label: str
-    urls: tuple[str, ...]
-    groups: tuple["Group", ...] = ()
-
-    @property
-    def own_urls(self) -> tuple[str, ...]:
-        """Those that are in no subgroup."""
-        below = {url for group in self.groups for url in group.urls}
-        return tuple(url for url in self.urls if url not in below)
-
-
-@dataclass(frozen=True, slots=True)
-class Grouping:
-    """Each URL is in one top-level group, or in `other`."""
-
-    groups: tuple[Group, ...] = ()
-    other: tuple[str, ...] = ()

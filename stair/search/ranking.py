@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -98,7 +97,7 @@ def by_bm25(
     ]
     order = sorted(range(len(ids)), key=lambda at: (-scores[at].value, candidates[at].url))
     explained = {at: tuple((name, part[at]) for name, part in parts.items()) for at in order[:n]}
-    return [Scored(ids[at], replace(scores[at], parts=why)) for at, why in explained.items()]
+    return [Scored(ids[at], scores[at]._replace(parts=why)) for at, why in explained.items()]
 
 
 def by_tfidf(

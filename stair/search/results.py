@@ -1,9 +1,12 @@
 """What a search gives back."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from stair.model import Grouping, Page, Score
+from stair.model import Page, Score
 from stair.model.passage import Passage
+
+if TYPE_CHECKING:
+    from stair.model import Grouping
 
 ANSWER_WORDS = 300
 
@@ -51,7 +54,7 @@ class Results(NamedTuple):
     topic: str = ""
     suggestion: str = ""  # another spelling, when nothing was found
     facets: Facets | None = None
-    grouping: Grouping | None = None
+    grouping: "Grouping | None" = None
 
 
 class Answer(NamedTuple):

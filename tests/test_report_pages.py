@@ -197,7 +197,8 @@ def test_missing_pictures_are_counted():
     icon = Block("paragraph", "An icon.", (Span(0, 0, "image", "https://shore.example/icon"),))
     events, stored = [], {figures[0].source: Image("", "image/jpeg", picture(), 400, 300)}
     written(book_of(article("a", icon, *figures)), images=stored, listener=events.append)
-    assert events == [Notice("2 of the book's 3 pictures are not stored, and left out.")]
+    [notice] = events
+    assert notice.text.startswith("2 of the book's 3 pictures are not stored, and left out.")
 
 
 def test_twenty_articles_full_of_photographs_stay_under_10_mb():

@@ -184,6 +184,19 @@ def test_n_is_a_ceiling_but_pins_are_printed_beyond_it(crawled):
     assert sum(title.startswith("Cheese") for title in articles(library, n=1)) == 2
 
 
+def test_a_pin_that_is_off_the_topic_comes_last_and_is_not_in_the_summary(crawled):
+    library = crawled("glaciers", {title: SITE[title] for title in SITE if title != "Glacier"})
+    cheese = next(member for member in library.members() if member.title == "Cheese 0")
+    library.choose(cheese.url, choice="pin")
+    book = library.book()
+    assert [article.page.title for article in book.articles] == ["The Alps", "Cheese 0"]
+    assert {quote.page.title for quote in book.summary} == {"The Alps"}
+
+
+def test_whole_articles_end_once_the_length_is_reached(crawled):
+    assert list(articles(crawled("glaciers", SITE), full=True, words=500)) == ["Glacier"]
+
+
 def test_a_drop_takes_out_that_page_and_no_other(crawled):
     library = crawled("glaciers", SITE)
     before = [hit.page.url for hit in library.query(topic="glaciers").hits]

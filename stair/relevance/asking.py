@@ -31,7 +31,7 @@ _KINDS = {
         r"\b(?:in|at|from|of) (?:the )?[A-Z][a-z]",
     ),
     "cause": (
-        r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b",
+        r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b|^what (?:started|led to)\b",
         r"\b(?:because|due to|caus\w+|led to|triggered|theor\w+"
         r"|results? (?:from|of)|owing to|reasons?|expla\w+)\b",
     ),
@@ -48,6 +48,13 @@ _KINDS = {
     "method": (
         r"^how (?:to|(?:do|can|should|would) (?:i|you|we|one))\b",
         r"\b(?:[Uu]se|you can|can be|[Ee]xample)\b|^To [a-z]|:$",
+    ),
+}
+# What a question asks of its subject, and how the subject's page heads the section that tells.
+_SECTIONS = {
+    _KINDS["cause"][0]: r"(?:\w+ )?(?:causes?|explanation)(?: (?:and|of) .+)?",
+    r"^(?:who|when|where)\b.* (?:invent|discover|found|creat)\w+": (
+        r"(?:early )?(?:history|invention|discovery|origins?)(?: (?:and|of) .+)?"
     ),
 }
 # A stemmer cannot tell that "who wrote it?" is answered by "it was written by".
@@ -93,6 +100,14 @@ def kind_of(question: str) -> str:
 
 def shows_kind(sentence: str, kind: str) -> bool:
     return bool(kind and re.search(_KINDS[kind][1], sentence))
+
+
+def heads_answer(heading: str, question: str) -> bool:
+    """Whether a section of the subject's page is on what is asked, though in other words."""
+    return any(
+        re.search(asks, question.lower()) and re.fullmatch(heads, heading.lower())
+        for asks, heads in _SECTIONS.items()
+    )
 
 
 def bare(question: str) -> str:

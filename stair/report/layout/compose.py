@@ -177,4 +177,5 @@ def _missing(documents: list[Document], found: dict[str, Image]) -> Notice | Non
     verb = "is" if lost == 1 else "are"
     return Notice(
         f"{lost:,} of the book's {len(figures):,} pictures {verb} not stored, and left out."
+        " A crawl with --report and the same options fetches the pictures of that book."
     )

@@ -1,9 +1,10 @@
 """From ranked pages to a book: its summary, its articles and their chapters."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from stair.model import Grouping, Page
-from stair.model.book import Book
+from stair.model.book import Article, Book
 from stair.options import ReportOptions
 from stair.report.select.articles import articles_of, quotes_of, whole_articles
 from stair.report.select.candidates import Sources
@@ -25,7 +26,7 @@ def select(
     """None if no page has anything to say of the topic."""
     pages, summary, passages, needed = select_passages(scope, sources, options)
     if options.full:
-        articles = whole_articles(pages, summary)
+        articles = _within(whole_articles(pages, summary), options.words, needed)
     else:
         articles = articles_of(pages, passages, summary)
         articles = [one for one in articles if one.words >= SCRAP or one.page.url in needed]
@@ -46,3 +47,13 @@ def select(
         further=tuple(further[:FURTHER_READING]),
         considered=sources.considered,
     )
+
+
+def _within(articles: list[Article], words: int | None, needed: set[str]) -> list[Article]:
+    """Whole articles cannot be cut to a length, so there are only as many as it takes."""
+    before = accumulate((article.words for article in articles), initial=0)
+    return [
+        article
+        for article, spent in zip(articles, before, strict=False)
+        if words is None or spent < words or article.page.url in needed
+    ]

@@ -12,9 +12,9 @@ from stair.report.select.rated import RELEVANT, Rated, says_something
 from stair.report.select.references import Exhibits, Place
 from stair.text.analyser import analyser
 
-SHARPNESS, TYPICAL = 2, 300
+SHARPNESS, TYPICAL = 1.2, 300
 ROOMY = 300  # words left, with which the text beside it is still to come
-PIECE = 25  # words
+PIECE = 15  # words
 OFFERS, WORDS_PER_OFFER = 50, 10  # passages that may fill a length: so many, and more for more
 
 

@@ -16,7 +16,7 @@ FIXED_NAME = 0.3  # of the passages with all its words, the share that have them
 # A passage that is about the subject names it once, and again for each so many words.
 USUAL_GAP = 50
 PROPER = 0.1  # a word that fewer passages have in lower case is a proper name
-RUNNERS_UP = 10  # the best answer may be wrong, so the next few count however far behind they are
+RUNNERS_UP = 14  # the best answer may be wrong, so the next few count however far behind they are
 CORE = 40  # the best matches, whose words are the topic's words
 FEW = 8
 

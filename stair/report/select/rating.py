@@ -16,7 +16,7 @@ from stair.model import Ranked
 from stair.model.passage import stands_alone
 from stair.report.select.body import body_of
 from stair.report.select.matching import find_likeness, match_name, match_question
-from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated
+from stair.report.select.rated import RELEVANT, Rated
 from stair.report.select.scope import Scope
 from stair.report.select.sections import Section, relevant_sections
 from stair.text.bm25 import idf, saturation
@@ -30,6 +30,7 @@ LEANING = 0.6  # what is left of a passage that goes on from one that is not rel
 LEAD, OPENING, LATER = 1.0, 0.8, 0.6
 # Bearing is likeness and BM25, with so much of the page's rank, its mean likeness, and for being
 # near the top of the page.
+FAINTLY_LIKE = 0.1
 RANK, PAGE, EARLY = 2.0, 0.3, 0.5
 
 
@@ -112,7 +113,7 @@ def _find_bearing(ranks: Mapping[str, float], ratings: Ratings, scope: Scope) ->
     for url, row in ratings.rows.items():
         page = RANK * ranks[url] + PAGE * fmean([one.likeness for one in row] or [0])
         for at, one in enumerate(row):
-            if one.match or one.relevance or one.likeness >= SOMEWHAT_LIKE:
+            if one.match or one.likeness >= FAINTLY_LIKE or (url == scope.main and one.relevance):
                 own = one.likeness + bm25[one] + EARLY * 3 / (3 + at)
                 one.bearing = (own + page) / (2 + RANK + PAGE + EARLY)
 

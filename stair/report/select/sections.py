@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from stair.model import Page
+from stair.relevance.asking import heads_answer
 from stair.relevance.question import Question
 from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated, words_in
 from stair.report.select.scope import Scope
@@ -105,9 +106,11 @@ def _answering(sections: list[Section], scope: Scope) -> Iterator[Section]:
         terms = scope.subject(section.page.language).analyse
         title, heading = terms(section.page.title), terms(section.heading)
         above, own = question.mask(title) if section.depth else 0, question.mask(heading)
-        is_subject = question.part_of(title) == 1
+        is_subject = question.part_of(title) >= (0.5 if section.page is sections[0].page else 1)
         # With its page's title, as "Extinction" is under "Dinosaur".
         is_headed = own & ~above and share[own | above] >= COVERED
+        if is_subject and 2 * above.bit_count() >= len(question.words):
+            is_headed = is_headed or heads_answer(section.heading, scope.asked)
         is_around = section.best >= ANSWER and words_in(section.passages) <= AROUND * section.best
         if is_headed and (is_subject or (section.best >= RELEVANT and section.mean >= HEADED)):
             yield section._replace(

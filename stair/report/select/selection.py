@@ -21,8 +21,8 @@ REPEAT_SUMMARY = 3_000  # in a shorter book, the summary's passages stand only t
 # The words from one page that halve the worth of its next passage.
 HALF_LIFE, BROAD_HALF_LIFE = 900.0, 300.0
 OWN_PAGE = 3.0  # times as many, for a page with the topic in its title
-# A narrow subject is seen from so many pages, if they have a passage that is at least marginal.
-SOURCES, MARGINAL = 8, 0.18
+# A topic is seen from so many pages, if they have a passage that is at least marginal.
+SOURCES, MARGINAL = {"narrow": 8, "question": 5}, 0.18
 
 
 class Selection(NamedTuple):
@@ -58,6 +58,8 @@ def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> S
 
     needed = {*pinned, *listed, *(passage.page.url for passage in summary)} & budget.pages
     printed = [item for item in pages if item.page.url in budget.pages]
+    # A page that is there only by the user's wish follows those on the topic.
+    printed.sort(key=lambda item: item.page.url in pinned and not _matches(ratings, item.page.url))
     taken = [one.passage for one in budget.taken] + [
         Passage(item.page, range(at, at + 1))
         for item in printed
@@ -112,16 +114,16 @@ def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) 
         budget.fill_by_relevance(passages, least=0)
         return
     budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
-    if scope.kind == "narrow":
+    if scope.kind != "broad":
         alike = [one for one in passages if one.match and one.likeness >= MUCH_LIKE]
-        _add_sources(budget, sorted(alike, key=lambda one: -one.relevance))
+        _add_sources(budget, sorted(alike, key=lambda one: -one.relevance), SOURCES[scope.kind])
 
 
-def _add_sources(budget: Budget, offers: list[Rated]) -> None:
+def _add_sources(budget: Budget, offers: list[Rated], enough: int) -> None:
     """Take the best passage of each further site, and of further pages until they are enough."""
     sites = set(map(site_of, budget.pages))
     for one in offers:
-        is_wanted = len(budget.pages) < SOURCES and one.relevance >= MARGINAL
+        is_wanted = len(budget.pages) < enough and one.relevance >= MARGINAL
         is_new = site_of(one.url) not in sites or (is_wanted and one.url not in budget.pages)
         if is_new and says_something(one.passage) and budget.take(one):
             sites.add(site_of(one.url))
@@ -134,6 +136,10 @@ def _half_lives(urls: list[str], scope: Scope, ratings: Ratings) -> dict[str, fl
     first = urls[0] if urls and scope.kind == "question" else scope.main
     lives = dict.fromkeys(urls, HALF_LIFE) | dict.fromkeys(whole, OWN_PAGE * HALF_LIFE)
     return lives | {first: math.inf}
+
+
+def _matches(ratings: Ratings, url: str) -> bool:
+    return any(one.match for one in ratings.rows[url])
 
 
 def _has_relevant(passages: list[Rated]) -> bool:

@@ -10,11 +10,13 @@ from stair.model import Passage, Ranked
 from stair.model.passage import stands_alone
 from stair.model.sentences import count_words
 from stair.relevance.passages import answering
+from stair.relevance.question import Question
 from stair.report.select.coverage import Coverage, best_first
 from stair.report.select.rated import RELEVANT, Rated, says_something, words_in
 from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
+from stair.text.analyser import analyser
 
 MAX_WORDS = 400  # most of a page
 ANSWER_WORDS = 250
@@ -59,6 +61,8 @@ def openings(rows: Iterable[list[Rated]], words: int) -> list[Passage]:
 def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int) -> list[Passage]:
     """A section that is given to the question opens it. The best sentences elsewhere follow."""
     summary = _Summary(min(words, ANSWER_WORDS))
+    for one in _answering_lead(ratings.rows[ranked[0].page.url], scope) if ranked else ():
+        summary.add(one, LONGEST_ASPECT)
     if section := next((one for one in ratings.sections if one.is_given), None):
         for one in _openers(section.passages[0], ratings.rows[section.page.url]):
             summary.add(one.passage, LONGEST_ASPECT)
@@ -67,6 +71,17 @@ def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
             summary.passages.append(passage)
             summary.left -= passage.words
     return summary.passages
+
+
+def _answering_lead(row: list[Rated], scope: Scope) -> Iterator[Passage]:
+    """The subject's first sentence, if it has the rest of the question: a liner that sank."""
+    for one in islice(filter(_can_stand_alone, row), 1):
+        page, block = one.passage.page, one.passage.blocks[0]
+        question, terms = Question(scope.asked, page.language), analyser(page.language).terms
+        title, (start, end) = question.mask(terms(page.title)), block.sentences[0]
+        held = question.mask(terms(block.text[start:end]))
+        if title and held & ~title and (held | title).bit_count() == len(question.words):
+            yield Passage(page, one.passage.places[:1], (start, end))
 
 
 def _openers(first: Rated, row: list[Rated]) -> Iterator[Rated]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -70,8 +69,7 @@ def _folded(ranked: Sequence[Ranked], pinned: Collection[str]) -> list[Ranked]:
             copies[best].append(at)
     places = sorted((min([best, *rest]), best) for best, rest in copies.items())
     return [
-        replace(
-            ranked[best],
+        ranked[best]._replace(
             score=ranked[place].score,
             also_at=(*ranked[best].also_at, *_addresses(ranked, copies[best])),
         )

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from stair.errors import DroppedError
@@ -75,4 +75,4 @@ def _stored(
 
 
 def _encoded(value: Body | Image) -> dict[str, Any]:
-    return asdict(value) | {"data": b64encode(value.data).decode()}
+    return value._asdict() | {"data": b64encode(value.data).decode()}

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stair.errors import NotFoundError, UsageError
-from stair.model import Grouping, Listener, Notice, Ranked, Score
+from stair.model import Listener, Notice, Ranked, Score
 from stair.options import MAX_ARTICLES, Method, Ranking
 from stair.settings import Settings
 from stair.store.record import Record
 from stair.store.topics import Choice, Topic
 from stair.text.analyser import analyser
+
+if TYPE_CHECKING:
+    from stair.model import Grouping
 
 # The source of pages that the user put in a topic: by `add`, or as the seeds of a crawl of depth 0.
 LISTED = "listed"
@@ -92,7 +96,7 @@ def ranking_of(record: Record, topic: Topic, ranking: Ranking, settings: Setting
 
 def grouping_of(
     ranked: list[Ranked], query: str, method: Method, record: Record, settings: Settings
-) -> Grouping:
+) -> "Grouping":
     from stair.group.grouping import group_pages
 
     pages, vectors = [item.page for item in ranked], None

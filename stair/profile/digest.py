@@ -93,7 +93,7 @@ def _book(
     pages, short = [], {}
     for item, changes in _news(record, topic, ranked):
         if changes and not options.full:
-            item = replace(item, page=item.page.with_document(changes))
+            item = item._replace(page=item.page.with_document(changes))
             if changes.words <= PRINTED_WHOLE and not options.words:
                 short[item.page.url] = changes
         pages.append(item)

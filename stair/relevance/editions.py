@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ _CODES = (
     "ar|bg|bn|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru"
     "|sk|sl|sr|sv|th|tr|uk|vi|zh"
 )
-_LANGUAGE = re.compile(rf"({_CODES})(?:[-_](?:[a-z]{{2}}|han[st]))?", re.IGNORECASE)
+_LANGUAGE = re.compile(rf"({_CODES})(?:[-_](?:[a-z]{{2}}|han[st]))?")
 _LANGUAGE_ELSEWHERE = re.compile(rf"(?:[?&](?:hl|lang)=|\.(?=..\.html?$))({_CODES})\b(?:-\w\w)?")
 _VERSION = re.compile(r"v\d{1,2}(?:\.\w+)*|\d{1,2}(?:\.(?:\d+|x))+")
 # A bare number is more often a chapter or a month, so it is a version only in a manual.
@@ -48,12 +47,12 @@ def edition_of(url: str) -> Edition:
         language, url = found[1], url.replace(found[0], "", 1)
     scheme, _, host, *parts = f"{url}//".split("/") if url.count("/") < 3 else url.split("/")
     label, _, domain = host.partition(".")
-    if "." in domain and (found := _LANGUAGE.fullmatch(label)):
+    if "." in domain and (found := _LANGUAGE.fullmatch(label.lower())):
         language, host = found[1], domain
     kept = [scheme, "", host]
     for folder in parts[:-1]:
-        if not language and (found := _LANGUAGE.fullmatch(folder)):
-            language = found[1].lower()
+        if not language and (found := _LANGUAGE.fullmatch(folder.lower())):
+            language = found[1]
         elif not version and _is_version(folder, kept[-1]):
             version = folder
             is_sure = not folder[0].isdigit() or bool(language) or any(map(_MANUAL.match, kept))
@@ -95,7 +94,7 @@ def one_edition_each(ranked: Sequence[Ranked], asked: str, language: str) -> lis
     for group in _groups(ranked):
         best = max(group, key=preference) if group[1:] else group[0]
         others = tuple(item.page.url for item in group if item is not best)
-        folded.append(replace(best, score=group[0].score, also_at=best.also_at + others))
+        folded.append(best._replace(score=group[0].score, also_at=best.also_at + others))
     return folded
 
 

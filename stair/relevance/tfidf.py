@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 
 from stair.model import Page, Score
 from stair.relevance.blend import blend, cosine
@@ -26,7 +25,7 @@ def published_score(
         {term: count * idf_of(term) for term, count in asked.items()},
         {term: count * idf_of(term) for term, count in counts.items()},
     )
-    return replace(blend(text, tag_cosine(asked, page), k), parts=(("tfidf", text),))
+    return blend(text, tag_cosine(asked, page), k)._replace(parts=(("tfidf", text),))
 
 
 def tag_cosine(query: Counts, page: Page) -> float | None:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -168,4 +167,4 @@ def _by_model(
         parts |= {"interests": reading.interests} if personal else {}
         parts |= {"substance": reading.substance, "honesty": reading.honesty}
         shown = tuple((name, min(1.0, max(0.0, float(value)))) for name, value in parts.items())
-        yield replace(with_tags(float(texts[at]), reading.tags, k), parts=shown)
+        yield with_tags(float(texts[at]), reading.tags, k)._replace(parts=shown)

@@ -5,7 +5,6 @@ import io
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from stair.errors import DroppedError
 from stair.model import Image
@@ -77,5 +76,5 @@ def _lighten(image: Image, most: float) -> Image:
         scale *= 0.95 * math.sqrt(most / _weight(image))
         size = math.ceil(source.width * scale), math.ceil(source.height * scale)
         source.resize(size).save(data := io.BytesIO(), stored.format, quality=JPEG_QUALITY)
-        image = replace(image, data=data.getvalue())
+        image = image._replace(data=data.getvalue())
     return image

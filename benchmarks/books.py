@@ -3,7 +3,8 @@
 Each row of the encyclopedia's subjects, questions and broad topics is crawled from its seeds, with
 default settings, into an empty index, and its HTML report is read. A passage is a paragraph, list
 item, cell or code block, outside headings and navigation, half of whose five-word runs stand in one
-fetched page. Every second subject and question was set aside while the selection was tuned.
+fetched page. Every second subject was set aside while the selection was tuned. The data's
+questions were all tuned on, so the untuned ones are those set aside in answers.tsv.
 """
 
 import json
@@ -17,9 +18,11 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 import lxml.html
+import tantivy
 
+from benchmarks import answers
 from benchmarks.common import Figure, encyclopedia, main
-from benchmarks.topics import PAGES, Site, further, search_engine, serving
+from benchmarks.topics import PAGES, SEEDS, Site, further, search, search_engine, serving
 from stair import CrawlOptions, Library, ReportOptions
 
 BLOCKS = "self::p or self::li or self::td or self::th or self::pre or self::dd"
@@ -43,14 +46,29 @@ def measure(data: Path) -> Iterator[Figure]:
         for name in ("subjects", "questions", "topics")
     )
     stop = set((data / "web" / "stopwords.txt").read_text().split())
-    others = [topic._asdict() for topic in further(search_engine(folder), data)]
+    engine = search_engine(folder)
+    others = [topic._asdict() for topic in further(engine, data)]
+    sets = {
+        "untuned": (subjects[1::2], list(set_aside(data, engine, questions)), others),
+        "tuned": (subjects[::2], questions, topics),
+    }
     with serving(folder) as site:
-        for label, start, broad in (("untuned", 1, others), ("tuned", 0, topics)):
-            yield from narrow(site, folder, subjects[start::2], label)
-            recall = mean(found_again(site, folder, row, stop) for row in subjects[start::2])
+        for label, (named, wondered, broad) in sets.items():
+            yield from narrow(site, folder, named, label)
+            recall = mean(found_again(site, folder, row, stop) for row in named)
             yield Figure(f"Hidden article found again, {label}", recall, "", 0.032, 0.055)
-            yield from asked(site, folder, questions[start::2], label)
+            yield from asked(site, folder, wondered, label)
             yield from wide(site, folder, broad, label)
+
+
+def set_aside(data: Path, engine: tantivy.Index, tuned: list[dict]) -> Iterator[dict]:
+    seen = {row["query"] for row in tuned}
+    for one in answers.questions(data):
+        is_new = not one.is_tuned and one.question not in seen
+        if one.collection == "encyclopedia" and one.answer and is_new:
+            seeds = search(engine, " ".join(words_of(one.question)), SEEDS)
+            # The book is read as words with spaces between them.
+            yield {"query": one.question, "answer": re.sub("[,/]", " ", one.answer), "seeds": seeds}
 
 
 def narrow(site: Site, folder: Path, rows: list[dict], label: str) -> Iterator[Figure]:

@@ -10,9 +10,9 @@ from lxml import etree
 
 from stair.errors import DroppedError
 from stair.extract.blocks.roles import MAX_NESTING
-from stair.extract.html.mathml import MATH_TAGS
 from stair.extract.pictures.prepare import embedded_image
 from stair.model import Block
+from stair.model.mathml import MATH_TAGS
 from tests.pages import ONE, SITE, STORY, TWO, URL, blocks, marks, read, texts
 
 FRACTION = "<mfrac><mi>a</mi><mi>b</mi></mfrac>"
@@ -387,4 +387,4 @@ def test_any_page_gives_a_sound_document_that_reaches_only_the_web(html):
             if kind in ("link", "image", "figure"):
                 assert unquote(target).startswith(SITE)
             elif kind == "formula" and target:
-                assert {one.tag for one in etree.fromstring(target).iter()} <= MATH_TAGS
+                assert {one.tag for one in etree.fromstring(target).iterdescendants()} <= MATH_TAGS

@@ -4,17 +4,9 @@ import re
 from html import escape, unescape
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from stair.model.mathml import MATH_ATTRIBUTES, MATH_TAGS
+
 NAMESPACE = "http://www.w3.org/1998/Math/MathML"
-TAGS = frozenset({
-    "menclose", "merror", "mfenced", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded",
-    "mphantom", "mprescripts", "mroot", "mrow", "ms", "mspace", "msqrt", "mstyle", "msub",
-    "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover", "none",
-})  # fmt: skip
-ATTRIBUTES = frozenset({
-    "accent", "accentunder", "close", "columnalign", "displaystyle", "fence", "form", "largeop",
-    "linethickness", "mathvariant", "movablelimits", "notation", "open", "scriptlevel",
-    "separators", "stretchy", "width",
-})  # fmt: skip
 _ALTTEXT = re.compile(r'<math[^<>]* alttext="([^"]*)"')
 
 
@@ -41,6 +33,7 @@ def _child(node: Element) -> str:
     tag = node.tag.rpartition("}")[2]
     if tag.startswith("annotation"):
         return ""
-    tag = tag if tag in TAGS else "mrow"
-    kept = "".join(f' {name}="{escape(one)}"' for name, one in node.items() if name in ATTRIBUTES)
-    return f"<{tag}{kept}>{_content(node)}</{tag}>"
+    tag = tag if tag in MATH_TAGS else "mrow"
+    kept = (item for item in node.items() if item[0] in MATH_ATTRIBUTES)
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept)
+    return f"<{tag}{attributes}>{_content(node)}</{tag}>"

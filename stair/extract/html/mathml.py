@@ -8,20 +8,11 @@ from lxml import etree
 
 from stair.extract.fields import printable
 from stair.extract.html.dom import Element, text_of
+from stair.model.mathml import MATH_ATTRIBUTES, MATH_TAGS
 
 MAX_TEX = 5_000  # characters
 MAX_FORMULA_DEPTH = 60
 
-MATH_TAGS = frozenset({
-    "math", "menclose", "merror", "mfenced", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover",
-    "mpadded", "mphantom", "mprescripts", "mroot", "mrow", "ms", "mspace", "msqrt", "mstyle",
-    "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover", "none",
-})  # fmt: skip
-MATH_ATTRIBUTES = frozenset({
-    "accent", "accentunder", "close", "columnalign", "displaystyle", "fence", "form", "largeop",
-    "linethickness", "mathvariant", "movablelimits", "notation", "open", "scriptlevel",
-    "separators", "stretchy", "width",
-})  # fmt: skip
 # What stands between an element's parts when they are written on one line.
 SIGNS = {"mfrac": "/", "msub": "_", "msup": "^", "msubsup": "_^", "munderover": "_^"}
 
@@ -64,7 +55,7 @@ def _content(element: Element, depth: int) -> str:
 
 
 def _markup(element: Element, depth: int) -> str:
-    if (tag := element.tag) not in MATH_TAGS or tag == "math":
+    if (tag := element.tag) not in MATH_TAGS:
         return _content(element, depth)
     kept = (item for item in element.items() if item[0] in MATH_ATTRIBUTES)
     attributes = "".join(f' {name}="{escape(printable(value))}"' for name, value in kept)

@@ -9,7 +9,7 @@ from functools import cache
 from stair.text.analyser import analyser
 
 _ASKING = (
-    r"(?i)(?:(?:in|at|for|to|from|by) )?(?:who[ms]?e?|what|which|when|where|why|how)\b\S* \S+ \S"
+    r"(?:(?:in|at|for|to|from|by) )?(?:who[ms]?e?|what|which|when|where|why|how)\b\S* \S+ \S"
     r"|(?:is|are|was|were|do|does|did|can|could|should) \S+ \S+ \S"
     r"|(?:wer|wie|wo|wann|warum|welche\w?|qui|quand|où|pourquoi|quel\w*|qu['’]est-ce) \S+ \S|¿"
 )
@@ -87,7 +87,7 @@ _FRAME = (
 
 
 def is_question(text: str) -> bool:
-    words = text.split()
+    words = text.lower().split()
     asks = len(words) > 2 and re.match(_ASKING, " ".join(words))
     return bool(asks) or text.rstrip().endswith(("?", "？", "؟"))
 

@@ -1,7 +1,7 @@
 """From a book to its edition: numbers, places to link to, and pictures."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from stair.model import CUT_MARK, Block, Document, Image, Listener, Notice, Span
@@ -140,8 +140,8 @@ def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Arti
         ],
         has_chapters=has_chapters,
         further=[
-            replace(
-                one, page=public_page(one.page), also_at=tuple(map(public_address, one.also_at))
+            one._replace(
+                page=public_page(one.page), also_at=tuple(map(public_address, one.also_at))
             )
             for one in book.further
             if one.page.url not in articles

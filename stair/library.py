@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 from stair.errors import NotFoundError, StairError, UsageError
 from stair.files import user_path
 from stair.jobs import topics
-from stair.jobs.outcomes import Added, Check, Digested, Shown, Status
 from stair.jobs.searching import Searches
 from stair.model import Image, Listener, ignore
 from stair.options import (
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from threading import Event
 
     from stair.crawl.result import CrawlResult
+    from stair.jobs.outcomes import Added, Check, Digested, Shown, Status
     from stair.model.book import Book
     from stair.processes import Pool
     from stair.profile.interests import Suggestion
@@ -172,6 +172,7 @@ class Library:
 
     def show(self, url: str | Path) -> Shown:
         """A stored page, by any address that it was given or reached under."""
+        from stair.jobs.outcomes import Shown
         from stair.report.markup import HtmlWriter
 
         with self._reading() as record:
@@ -318,6 +319,7 @@ class Library:
         suffix: str = ".pdf",
     ) -> list[Digested]:
         """Refresh each interest, and write a report of what is new since its last digest."""
+        from stair.jobs.outcomes import Digested
         from stair.profile.digest import news_book, prepare, print_news
 
         done = []

@@ -1,10 +1,12 @@
 """The `stair` command: it finds the subcommand, and turns errors into exit codes."""
 
+import atexit
 import gc
+import os
 import re
 import sys
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup, TyperOption
@@ -38,6 +40,7 @@ COMMANDS = {
     "doctor": "doctor",
     "demo": "demo",
 }
+SEARCHES = {"query", "ask"}
 
 _EXCLUSION = re.compile(r'-([^\W\d_]{2}|[^\W\d_hkn]|\d{4}$|")')
 
@@ -107,7 +110,7 @@ def build(only: str | None = None) -> typer.Typer:
 def main() -> None:
     arguments = sys.argv[1:]
     name = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    if {"query", "ask"}.intersection([name] if name else arguments[:4]):
+    if SEARCHES.intersection([name] if name else arguments[:4]):
         # A space in front keeps -word from being read as an option.
         arguments = [f" {word}" if _EXCLUSION.match(word) else word for word in arguments]
     try:
@@ -119,8 +122,20 @@ def main() -> None:
         fail(error, 1)
     except KeyboardInterrupt:
         sys.exit(130)
+    except SystemExit as end:
+        if name in SEARCHES and not end.code:
+            _exit_at_once()
+        raise
     finally:
-        gc.freeze()  # spares the last collection, a twentieth of a query's time
+        gc.freeze()  # spares the last collection
+
+
+def _exit_at_once() -> NoReturn:
+    """Python would free every object one by one first, which is a twentieth of a search."""
+    atexit._run_exitfuncs()  # they close the record and remove temporary folders
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
 
 
 def _check_encoding(arguments: list[str]) -> None:

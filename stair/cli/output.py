@@ -1,20 +1,21 @@
 """Results go to stdout and the rest to stderr. Text from pages is never read as escapes."""
 
 import json
-import re
 import sys
 from typing import Any, NoReturn
 
 import typer
 
 # Control characters but tab and newline, and those that turn the direction of a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
 
 
 def safe(text: object) -> str:
     """Text that a terminal will only display."""
     encoding = sys.stdout.encoding or "utf-8"
-    return _UNSAFE.sub("", str(text)).encode(encoding, "replace").decode(encoding)
+    return str(text).translate(_UNSAFE).encode(encoding, "replace").decode(encoding)
 
 
 def styled(text: object, **style: Any) -> str:

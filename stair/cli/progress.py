@@ -1,14 +1,18 @@
 """Progress on stderr: a live bar in a terminal, and an occasional line in a log."""
 
+from __future__ import annotations
+
 import sys
 import time
 from typing import TYPE_CHECKING
 
 from stair.cli.output import notify, safe
-from stair.model import Notice, Progress
+from stair.model import Notice
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from stair.model import Progress
 
 LOG_SECONDS = 2.0
 
@@ -25,7 +29,7 @@ class ProgressDisplay:
         self._stage = ""
         self._logged = -LOG_SECONDS
 
-    def __enter__(self) -> "ProgressDisplay":
+    def __enter__(self) -> ProgressDisplay:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -70,7 +74,7 @@ def _count(event: Progress) -> str:
     return f"{event.done:,}" if event.done else ""
 
 
-def _start_bar() -> "rich.progress.Progress":
+def _start_bar() -> rich.progress.Progress:
     from rich import progress
     from rich.console import Console
 

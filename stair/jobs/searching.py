@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from stair.errors import UsageError
@@ -30,7 +30,7 @@ EDITIONS = 4  # how many times more pages to ask for, once some are editions of 
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Scope:
     """What one call searches."""
 
@@ -148,16 +148,16 @@ class Searches:
             scope = _Scope(record, self._reader.index(record, listener), listener)
             if topic is not None:
                 found = find_topic(record, topic)
-                members = record.topics.page_ids(found.id, dropped=False)
-                scope = replace(scope, topic=found.name, within=members)
+                scope.topic = found.name
+                scope.within = record.topics.page_ids(found.id, dropped=False)
             if urls:
-                scope = replace(scope, within=[find_page(record, url) for url in urls])
+                scope.within = [find_page(record, url) for url in urls]
             try:
                 with failing_as_unusable():
                     return job(scope)
             except UnusableIndexError:
                 if scope.index.is_intact():
                     return job(scope)  # the fault is elsewhere, so let it show itself
-            scope = replace(scope, index=self._reader.repair(listener))
+            scope.index = self._reader.repair(listener)
             with failing_as_unusable():
                 return job(scope)

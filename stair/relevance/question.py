@@ -1,21 +1,23 @@
 """A question's words, and which of them a text holds."""
 
-import re
+import codecs
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from unicodedata import normalize
 
 from stair.relevance import asking
 from stair.text.analyser import Analyser, analyser
 from stair.text.bm25 import idf
+from stair.text.letters import unaccented
 
 MAX_WORDS = 32  # of a pasted text, the first so many different ones are looked for
 BEGINNING = 6  # letters that a word shares with its kin: "transmit" and "transmission"
 SHORT = 3  # a term of so few letters must begin a word, and a longer may stand inside one
 
 _PLAIN = bytes(byte if chr(byte).isalnum() or not byte else ord(" ") for byte in range(256)).lower()
-_UNDECOMPOSED = re.compile("[ßæÆœŒøØđĐðÐþÞłŁı]")  # the analyser folds these, and Unicode does not
+_UNDECOMPOSED = "ßæÆœŒøØđĐðÐþÞłŁı"  # the analyser folds these, and Unicode does not
 
 
 class Shares(dict[int, float]):
@@ -47,7 +49,7 @@ class Question:
         self.pairs = set(pairwise(reader.all_terms(text)))
         self.asks = asking.is_question(self.text)
         self.kind = asking.kind_of(self.text) if self.asks else ""
-        self._beginnings = [(_beginning(term), bit) for term, bit in self.bits.items()]
+        self._beginnings = {(_beginning(term), bit) for term, bit in self.bits.items()}
         self._is_ascii = all(map(str.isascii, self.bits))
 
     def mask(self, terms: Iterable[str]) -> int:
@@ -91,12 +93,24 @@ def with_kin(text: str, words: Iterable[tuple[str, ...]]) -> list[tuple[str, ...
 
 def _plain(texts: Sequence[str]) -> list[str]:
     """Each after a space, in lower case, without accents or punctuation."""
-    whole = " " + "\0 ".join(texts)  # all at once is several times quicker
-    if whole.count("\0") >= len(texts) or (not whole.isascii() and _UNDECOMPOSED.search(whole)):
-        folded = (analyser().indexed(t) if _UNDECOMPOSED.search(t) else t for t in texts)
-        whole = " " + "\0 ".join(text.replace("\0", " ") for text in folded)
-    letters = normalize("NFKD", whole).encode("ascii", "ignore").translate(_PLAIN)
-    return letters.decode().split("\0")[: len(texts)]
+    # All at once is several times quicker.
+    whole = " " + "\0 ".join([text.replace("\0", " ") for text in texts])
+    return whole.encode("ascii", "stair.fold").translate(_PLAIN).decode().split("\0")[: len(texts)]
+
+
+def _fold(error: UnicodeError) -> tuple[str, int]:
+    """The encoder stops only at the few characters outside ASCII, so only those cost anything."""
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+
+
+@lru_cache(maxsize=10_000)
+def _in_ascii(character: str) -> str:
+    bare = unaccented(character) if character in _UNDECOMPOSED else normalize("NFKD", character)
+    return bare.encode("ascii", "ignore").decode()
+
+
+codecs.register_error("stair.fold", _fold)
 
 
 def _beginning(term: str) -> str:

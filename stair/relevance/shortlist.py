@@ -68,7 +68,7 @@ class Shortlist:
                 label, depth = mask, 0
             elif block.kind != "figure" and block.text not in ("", page.page.title):
                 opening = label if depth < OPENING else 0
-                depth += is_paragraph(block)
+                depth += depth < OPENING and is_paragraph(block)
                 if mask or opening:
                     words = share[mask] + share[mask | label] + share[mask | label | page.title] / 2
                     yield words + share[opening] + page.score / self.top_score, at

@@ -7,20 +7,30 @@ from tantivy import Occur, Query
 
 from stair.model import Page
 from stair.search.queries import literal, phrase, top_scores
-from stair.search.terms import Word, any_term, is_known
+from stair.search.terms import Word, any_term, each_term, is_known
 from stair.store.index import Index, any_of
 from stair.text.analyser import analyser
 from stair.text.parts import COMPOUNDING, SHORTEST_PART, camel_case_words, split_camel_case
 
 MAX_JOINED = 40  # letters
+FEW_TERMS = 40  # so many are quicker to look up one by one than to match with a pattern
 
 
 def longer_words(word: Word, index: Index) -> Iterator[Query]:
     """For the pages that have it in maxRetryDelay, Regenwassertonne or 3.10.4, or completed."""
     if any(index.searcher.doc_freq("parts", term) for term in word.terms):
-        yield any_term("parts", word.terms, index)
+        yield from each_term("parts", word.terms, index)
+    if word.beginning:
+        yield from _beginning_with(word.beginning, index)
     for field, pattern in _patterns(word, index.languages, literal):
         yield Query.regex_query(index.schema, field, pattern)
+
+
+def _beginning_with(letters: str, index: Index) -> list[Query]:
+    found = index.searcher.terms_with_prefix("text", letters, limit=FEW_TERMS)
+    if len(found) < FEW_TERMS:
+        return each_term("text", (term for term, _ in found), index)
+    return [Query.regex_query(index.schema, "text", f"{literal(letters)}.*")]
 
 
 def with_longer_words(word: Word, pages: Mapping[int, Page], index: Index) -> Word:
@@ -53,8 +63,6 @@ def _patterns(
     word: Word, languages: Sequence[str], escape: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
     """Of the longer terms, each with the field that has them."""
-    if word.beginning:
-        yield "text", f"{escape(word.beginning)}.*"
     for term in word.terms:
         if term.replace(".", "").isdecimal():
             yield "text", rf"{escape(term)}\.[0-9.]*"

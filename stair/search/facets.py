@@ -1,6 +1,7 @@
 """Counts of tags, sites and years among the pages that match."""
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from tantivy import Query
 
@@ -17,6 +18,8 @@ COUNTED = 100
 
 Counts = list[tuple[str, int]]
 
+_known: WeakKeyDictionary[Index, dict[tuple[str, str], bool]] = WeakKeyDictionary()
+
 
 def count_facets(matches: Query, index: Index) -> Facets:
     """Each count is that of the hits which its filter leaves."""
@@ -32,7 +35,7 @@ def count_facets(matches: Query, index: Index) -> Facets:
         """tag:food finds "slow food" too, and site: finds subdomains."""
         true = dict(counts[:SHOWN])
         for value in true:
-            if _most_found(field, value, index) != index.searcher.doc_freq(field, value):
+            if _finds_others(field, value, index):
                 chosen = matching(Clause(field, value, ""), index)
                 true[value] = count_all(both(chosen, matches), index)
         return dict(_commonest(item for item in true.items() if item[1]))
@@ -43,6 +46,18 @@ def count_facets(matches: Query, index: Index) -> Facets:
         recounted("site", sites),
         dict(years[:SHOWN]),
     )
+
+
+def _finds_others(field: str, value: str, index: Index) -> bool:
+    """Whether its filter finds other pages than those with just this value."""
+    if _most_found(field, value, index) == index.searcher.doc_freq(field, value):
+        return False
+    known = _known.setdefault(index, {})
+    if (field, value) not in known:
+        exact = Query.term_query(index.schema, field, value, "basic")
+        chosen = matching(Clause(field, value, ""), index)
+        known[field, value] = count_all(chosen, index) != count_all(exact, index)
+    return known[field, value]
 
 
 def _most_found(field: str, value: str, index: Index) -> int:

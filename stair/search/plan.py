@@ -7,7 +7,7 @@ from tantivy import Occur, Query
 from stair.search import scoring, syntax
 from stair.search.compounds import compound_parts, longer_words, other_spellings
 from stair.search.queries import both, matching, phrase, unscored
-from stair.search.terms import Word, any_term, weigh
+from stair.search.terms import Word, each_term, weigh
 from stair.store.index import Index, any_of
 from stair.text.analyser import analyser
 
@@ -34,7 +34,7 @@ class Plan:
             *([] if within is None else [index.pages(within)]),
         ]
         self._bm25 = scoring.of_words(self.words, index)
-        self._found = {word: any_of(self._finding(word)) for word in {*self.words, *self._loose}}
+        self._found = {word: list(self._finding(word)) for word in {*self.words, *self._loose}}
         self._excluded = [matching(clause, index) for clause in query.excluded]
 
     @property
@@ -56,10 +56,10 @@ class Plan:
         if "phrase" in kinds or not self._query.words:  # then loose words only order the pages
             return self.filtered(Query.all_query())
         index = self._index
-        found = [self._found[word] for word in self._loose]
-        found += (any_term("tags", word.terms, index) for word in self._loose)
+        found = [query for word in self._loose for query in self._found[word]]
+        found += each_term("tags", (term for word in self._loose for term in word.terms), index)
         found += (phrase("text", text, index) for text in (*self._names, *self._respelt))
-        return self.filtered(any_of([*found, index.pages(also)]))
+        return self.filtered(any_of([*found, index.pages(also)] if also else found))
 
     def filtered(self, query: Query) -> Query:
         needed = [(Occur.Must, unscored(one)) for one in self._filters]
@@ -90,10 +90,10 @@ class Plan:
         )
 
     def _finding(self, word: Word) -> Iterator[Query]:
-        yield any_term("text", word.terms, self._index)
+        yield from each_term("text", word.terms, self._index)
         yield from longer_words(word, self._index)
         if self._synonyms:
-            yield any_term("synonyms", word.terms, self._index)
+            yield from each_term("synonyms", word.terms, self._index)
 
     def _is_name(self, word: str) -> bool:
         is_whole = _is_joined(word, "_") and not word.endswith("*")

@@ -12,7 +12,7 @@ from tantivy import Query
 
 from stair.search.queries import phrase
 from stair.search.terms import Word, any_term, completions, idf, weigh
-from stair.store.index import Index
+from stair.store.index import Index, any_of
 from stair.text import bm25
 from stair.text.analyser import analyser, is_unspaced, stop_terms
 from stair.text.letters import is_han
@@ -46,10 +46,10 @@ def in_field(field: str, words: Iterable[Word], index: Index, weight: float = 1)
                 yield Query.boost_query(Query.term_query(index.schema, field, term, "freq"), boost)
 
 
-def of_presence(word: Word, found: Query) -> Query:
+def of_presence(word: Word, found: Iterable[Query]) -> Query:
     """All that a synonym or a longer word earns. The word itself earns BM25 on top, and so wins
     however long its page."""
-    return Query.const_score_query(found, PRESENCE * word.weight)
+    return Query.const_score_query(any_of(found), PRESENCE * word.weight)
 
 
 def of_completions(word: Word, index: Index) -> Iterator[Query]:

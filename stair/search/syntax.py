@@ -13,10 +13,9 @@ PROSE = 12
 
 _QUOTE = '"“”„«»'
 _PIECE = re.compile(
-    rf"(?P<minus>-(?=[^\W\d]|\d{{4}}\b|[{_QUOTE}])|(?-i:NOT) +)?"
-    rf"(?:(?P<field>site|tag|title|after|before):(?=\S))?"
-    rf"(?:[{_QUOTE}](?P<phrase>[^{_QUOTE}]*)[{_QUOTE}]|(?P<word>\S+))",
-    re.IGNORECASE,
+    rf"(?P<minus>-(?=[^\W\d]|\d{{4}}\b|[{_QUOTE}])|NOT +)?"
+    rf"(?:(?P<field>(?ai:site|tag|title|after|before)):(?=\S))?"
+    rf"(?:[{_QUOTE}](?P<phrase>[^{_QUOTE}]*)[{_QUOTE}]|(?P<word>\S+))"
 )
 _DATE = r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?"
 

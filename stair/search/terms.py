@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tantivy import Occur, Query
@@ -72,13 +73,19 @@ def idf(terms: tuple[str, ...], index: Index) -> float:
 
 def pages_with(terms: tuple[str, ...], index: Index) -> int:
     """How many pages hold any of `terms`, so that scores do not depend on the index's past."""
-    if len(terms) == 1 and not index.dead:
-        return index.searcher.doc_freq("text", terms[0])
+    counts = [count for term in terms if (count := index.searcher.doc_freq("text", term))]
+    if len(counts) <= 1 and not index.dead:
+        return sum(counts)
     return index.count(any_term("text", terms, index))
 
 
 def any_term(field: str, terms: tuple[str, ...], index: Index) -> Query:
-    return any_of(Query.term_query(index.schema, field, term, "basic") for term in terms)
+    return any_of(each_term(field, terms, index))
+
+
+def each_term(field: str, terms: Iterable[str], index: Index) -> list[Query]:
+    """For a union that has other parts too: tantivy is far slower with one union inside another."""
+    return [Query.term_query(index.schema, field, term, "basic") for term in terms]
 
 
 def _beginning(token: Token, text: str) -> str:

@@ -43,10 +43,11 @@ class Reader:
         with database.explained(folder):
             with self._mutex:
                 if version != self._version:
-                    self._home = records.upgraded(folder)
-                    self._version = version
                     _close_all(self._idle)
-                db = self._idle.pop() if self._idle else records.connect(self._home)
+                    db, self._home = records.located(folder)
+                    self._version = version
+                else:
+                    db = self._idle.pop() if self._idle else records.connect(self._home)
             try:
                 with records.snapshot(db) as record:
                     yield record

@@ -89,11 +89,17 @@ def editing(folder: Path) -> Iterator[Record]:
 
 def connect(folder: Path, to_write: bool = False) -> sqlite3.Connection:
     """To the record in today's format. A reader may get that of a copy: see `upgraded`."""
+    return located(folder, to_write)[0]
+
+
+def located(folder: Path, to_write: bool = False) -> tuple[sqlite3.Connection, Path]:
+    """As `connect`, with the folder that the record is in."""
     db = connect_as_is(folder, to_write)
     if is_current(db):
-        return db
+        return db, folder
     db.close()
-    return connect_as_is(upgraded(folder), to_write)
+    home = upgraded(folder)
+    return connect_as_is(home, to_write), home
 
 
 def upgraded(folder: Path, listener: Listener = ignore) -> Path:

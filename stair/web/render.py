@@ -3,7 +3,7 @@
 import re
 import textwrap
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import unquote, urlencode
 
 import jinja2
@@ -41,6 +41,11 @@ def tag_clause(tag: str) -> str:
     return f"tag:{tag}" if tag.isalnum() else 'tag:"{}"'.format(tag.replace('"', " "))
 
 
+@lru_cache(maxsize=10_000)
+def _tag_address(tag: str) -> str:
+    return address("/search", q=tag_clause(tag))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -63,7 +68,7 @@ def _environment() -> jinja2.Environment:
         "public": public_text,
         "public_link": public_link,
         "short": _short,
-        "tag_clause": tag_clause,
+        "tag_address": _tag_address,
         "trail": _trail,
         "with_code": _with_code,
     }

@@ -20,6 +20,7 @@ from stair.web.schemas import AskParams, SearchPageParams, SearchParams
 from stair.web.search_page import search_html
 
 MAX_SECONDS = 3600  # a search may find that it has to rebuild the index first
+YOUNG_OBJECTS = 100_000  # between collections. A search makes many objects and little garbage.
 
 _Params = TypeVar("_Params")
 _Search = TypeVar("_Search", bound=SearchParams)
@@ -80,3 +81,4 @@ def _warm_up(settings: Settings) -> None:
     """Open the index and compile the templates before anyone is waiting."""
     search_html(_library(settings), SearchPageParams.model_validate({"q": "stair"}))
     gc.freeze()  # or a search would now and then wait while all the modules are traversed
+    gc.set_threshold(YOUNG_OBJECTS)

@@ -65,6 +65,7 @@ class Downloads:
         self.ended = False
         self.events: SimpleQueue[PendingRequest | None] = SimpleQueue()  # None only wakes the loop
         self._fetcher = fetcher
+        self._threads = threads.ThreadPool()
         self._active: list[Download] = []
 
     def __iter__(self) -> Iterator[Download]:
@@ -80,8 +81,12 @@ class Downloads:
             download.future.set_result(Fetched())
             return
         hooks = _Hooks(self, download)
-        download.future = threads.start(self._fetcher.fetch, download.url, hooks, stored)
+        download.future = self._threads.start(self._fetcher.fetch, download.url, hooks, stored)
         download.future.add_done_callback(lambda _: self.events.put(None))
+
+    def end(self) -> None:
+        self.ended = True
+        self._threads.close()
 
     def leading_to(self, url: str) -> Download | None:
         return next((download for download in self._active if url in download.addresses), None)

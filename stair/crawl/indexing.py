@@ -6,7 +6,6 @@ left to the store's own `sync`, which the crawl ends with.
 
 import time
 from concurrent.futures import Future
-from contextlib import closing
 from functools import cache
 
 from stair.crawl import threads
@@ -18,11 +17,12 @@ from stair.store.index import FOLDER_NAME, Index, read_note
 from stair.store.indexer import Indexer, write_note
 from stair.store.store import load_synonyms
 
-EVERY_SECONDS = 1.0
+FIRST_SECONDS = 0.3  # a shorter crawl needs no process
+# Pages are analysed as they come, so that few are left at the end. Commits cost more.
+ADD_SECONDS = 0.2
+COMMIT_SECONDS = 1.0
 MAX_SECONDS = 600.0
 LAST_SECONDS = 3.0
-
-_synonyms = cache(load_synonyms)
 
 
 class BackgroundIndexer:
@@ -32,27 +32,42 @@ class BackgroundIndexer:
         self._settings = settings
         self._pool = Pool(1)
         self._task: Future[None] | None = None
-        self._started = time.monotonic()
+        self._added = self._committed = time.monotonic()
 
     def note_commit(self) -> None:
-        is_idle = self._task is None or self._task.done()
-        if is_idle and time.monotonic() > self._started + EVERY_SECONDS:
-            self._started = time.monotonic()
-            self._task = self._pool.submit(_catch_up, self._settings, seconds=MAX_SECONDS)
+        now = time.monotonic()
+        if now > self._added + ADD_SECONDS and (self._task is None or self._task.done()):
+            commits = now > self._committed + COMMIT_SECONDS
+            self._added, self._committed = now, now if commits else self._committed
+            self._task = self._pool.submit(_catch_up, self._settings, commits, seconds=MAX_SECONDS)
 
     def close(self) -> None:
         """The last pages go to the worker too, if there is one, since it knows their words."""
         with self._pool:
             if self._task:
-                last = self._pool.submit(_catch_up, self._settings, seconds=MAX_SECONDS)
+                last = self._pool.submit(_finish, self._settings, seconds=MAX_SECONDS)
                 threads.finished(last, threads.after(LAST_SECONDS))
 
 
-def _catch_up(settings: Settings) -> None:
-    root, synonyms = settings.index / FOLDER_NAME, _synonyms(settings, ignore)
-    with records.reading(settings.index) as record:
-        note = read_note(root, record.identity())
-        if note.revision < record.revision():
-            with closing(Indexer(Index(root, note), record, synonyms)) as indexer:
-                indexer.catch_up(ignore)
-                write_note(root, indexer.note)
+@cache
+def _open(settings: Settings) -> tuple[records.Record, Indexer]:
+    record, root = records.Record(records.connect(settings.index)), settings.index / FOLDER_NAME
+    index = Index(root, read_note(root, record.identity()))
+    return record, Indexer(index, record, load_synonyms(settings, ignore))
+
+
+def _catch_up(settings: Settings, commits: bool) -> None:
+    record, indexer = _open(settings)
+    try:
+        with records.snapshot(record.db):
+            indexer.add_changes(ignore)
+        if commits and indexer.commit():
+            write_note(settings.index / FOLDER_NAME, indexer.note)
+    except Exception:
+        _open.cache_clear()  # what was added may be lost, so the next begins from the note
+        raise
+
+
+def _finish(settings: Settings) -> None:
+    _catch_up(settings, commits=True)
+    _open(settings)[1].close()

@@ -51,7 +51,7 @@ class Loop:
         try:
             stopped = self._crawl(stop) or self._wind_down(stop)
         finally:
-            self._downloads.ended = True
+            self._downloads.end()
         self._state.record.commit()
         self._report()
         return stopped

@@ -18,7 +18,6 @@ from stair.crawl.result import CrawledPage, CrawlResult, Stopped
 from stair.crawl.scope import Scope
 from stair.crawl.state import CrawlState
 from stair.crawl.strategies.choose import make_strategy
-from stair.extract.workers import warm_up
 from stair.model import Listener, Notice, Progress, Seed, ignore
 from stair.net import urls
 from stair.net.client import Client
@@ -99,7 +98,6 @@ class _Crawl:
     signals: _Signals
 
     def run(self, interests: Sequence[str], pictures: Callable[[], Pictures]) -> CrawlResult:
-        warm_up(self.fetcher.pool)
         self._note_paths_of_sites()
         self.listener(Progress("Asking sources"))
         seeding = threads.start(self._find_seeds)

@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from itertools import islice
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from stair.errors import DroppedError
@@ -21,15 +23,40 @@ _Value = TypeVar("_Value")
 
 def start(function: Callable[..., _Value], *args: Any) -> Future[_Value]:
     future: Future[_Value] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(function(*args))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=_settle, args=(future, function, args), daemon=True).start()
     return future
+
+
+class ThreadPool:
+    """As `start`, for many calls. A thread that is idle is used again, and no call waits."""
+
+    def __init__(self) -> None:
+        self._calls: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._idle = threading.Semaphore(0)
+
+    def start(self, function: Callable[..., _Value], *args: Any) -> Future[_Value]:
+        future: Future[_Value] = Future()
+        self._calls.put(partial(_settle, future, function, args))
+        if not self._idle.acquire(blocking=False):
+            start(self._work)
+        return future
+
+    def close(self) -> None:
+        """Each thread ends when its call does."""
+        self._calls.put(None)
+
+    def _work(self) -> None:
+        for call in iter(self._calls.get, None):
+            call()
+            self._idle.release()
+        self.close()  # for the next thread
+
+
+def _settle(future: Future[_Value], function: Callable[..., _Value], args: Iterable[Any]) -> None:
+    try:
+        future.set_result(function(*args))
+    except BaseException as error:
+        future.set_exception(error)
 
 
 def finished(future: Future[Any], give_up: Callable[[], bool]) -> bool:

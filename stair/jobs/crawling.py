@@ -1,13 +1,12 @@
 """One crawl under the write lock, ending with the pictures of the book that it makes."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from threading import Event
 
-from stair.crawl.images import Pictures
 from stair.crawl.result import CrawlResult
-from stair.crawl.run import crawl
 from stair.errors import NotFoundError
+from stair.extract.workers import warm_up
 from stair.jobs.topics import LISTED
 from stair.model import Listener
 from stair.model.book import Book
@@ -32,10 +31,16 @@ def crawl_and_illustrate(
 ) -> tuple[CrawlResult, Book | None]:
     """The book is chosen, and given back, only if it may have pictures to fetch."""
     book = None
-    with Store.writing(settings.index, settings, f'a crawl of "{name}"', listener) as store:
+    with (
+        Store.writing(settings.index, settings, f'a crawl of "{name}"', listener) as store,
+        nullcontext(pool) if pool else Pool() as pool,
+    ):
+        warm_up(pool)
+        from stair.crawl.run import crawl  # which loads while the workers start
+
         record = store.record
 
-        def pictures() -> Pictures:
+        def pictures() -> list[tuple[str, list[str]]]:
             nonlocal book
             topic_id = record.topics.ensure(name).id
             for page_id in record.topics.given_by(topic_id, "user") if options.depth == 0 else ():

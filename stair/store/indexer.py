@@ -22,24 +22,34 @@ class Indexer:
 
     def __init__(self, index: Index, record: Record, synonyms: Synonyms | None) -> None:
         self._record, self._synonyms = record, synonyms
-        self.note = index.note
+        self.note, self._added = index.note, index.note.revision
         with failing_as_unusable():
             self._writer = index.handle.writer(WRITER_MEMORY, num_threads=1)
 
     def catch_up(self, listener: Listener) -> bool:
         """Whether there was anything to do. Until the note is written, it would be done again."""
-        changed = self._record.changed_since(self.note.revision)
-        if not changed:
-            return False
+        self.add_changes(listener)
+        return self.commit()
+
+    def add_changes(self, listener: Listener) -> None:
+        """Searches see none of them before the next `commit`."""
+        if not (changed := self._record.changed_since(self._added)):
+            return
         with failing_as_unusable():
             for page_id, present in tracked(changed, "Indexing", listener):
                 self._writer.delete_documents_by_term("id", page_id)
                 if present:
                     page = self._record.pages.get(page_id)
                     self._writer.add_document(document(page_id, page, self._synonyms))
+        self._added = self._record.revision()
+
+    def commit(self) -> bool:
+        if self._added == self.note.revision:
+            return False
+        with failing_as_unusable():
             self._writer.commit()
         scope = self.note.synonyms if self._synonyms else ""
-        self.note = self.note._replace(revision=self._record.revision(), synonyms=scope)
+        self.note = self.note._replace(revision=self._added, synonyms=scope)
         return True
 
     def close(self) -> None:

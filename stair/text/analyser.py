@@ -139,7 +139,8 @@ class Analyser:
 
     def _sift_chunk(self, chunk: bytes) -> tuple[str, ...]:
         if chunk.isalnum() and len(chunk) <= MAX_WORD:
-            return () if is_stop_word(chunk.decode(), self.language) else (self._all[chunk],)
+            word = chunk.decode()
+            return () if is_stop_word(word, self.language) else tuple(self._stemmer.analyze(word))
         return tuple(token.term for token in self.tokens(chunk.decode()) if not token.stop)
 
     def _unaccent_chunk(self, chunk: bytes) -> tuple[tuple[str, str], ...]:

@@ -62,6 +62,7 @@ class WordNet:
         self._db = db
         remember = lru_cache(MAX_REMEMBERED)
         self.kinds = remember(self._kinds)
+        self._noun = remember(self._read_noun)
         self._sense = remember(self._read_sense)
         self._lineage = remember(self._trace_lineage)
 
@@ -116,8 +117,10 @@ class WordNet:
         if name in ENGLISH:
             return []
         forms = [name] + [name[: -len(end)] + new for end, new in PLURALS if name.endswith(end)]
-        found = (self._get("SELECT senses FROM nouns WHERE name = ?", form) for form in forms)
-        return " ".join(found).split()[:2]
+        return " ".join(map(self._noun, forms)).split()[:2]
+
+    def _read_noun(self, name: str) -> str:
+        return self._get("SELECT senses FROM nouns WHERE name = ?", name)
 
     def _trace_lineage(self, offset: str) -> dict[str, float]:
         """The names of a sense, of its wholes and of its kinds, right up to "entity"."""

@@ -1,27 +1,37 @@
 """Every command on indexes of 200, 10,000 and 100,000 pages in about 130 topics.
 
 A small topic, the demo's site, is crawled into each, so that its crawl, query and report can be
-compared across sizes. Commands are timed as whole processes; the API and the web service are warm.
+compared across sizes. Commands are timed as whole processes; the API, the web service and the MCP
+server are warm. The format 1 index is a copy of the record, with format 2's additions taken out.
 """
 
+import os
+import sqlite3
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 
+import mcp
 import requests
+from anyio.from_thread import start_blocking_portal
 
 import stair
 from benchmarks import corpus
 from benchmarks.common import STAIR, Figure, free_port, main, serve_folder, wait_for_port
 from stair.files import templates_folder
+from stair.store.database import FILE_NAME
 
 SIZES = (200, 10_000, 100_000)
-TOPIC, QUERY = "tide pools", "anemone feeding"
+TOPIC, QUERY, QUESTION = "tide pools", "anemone feeding", "how do anemones feed?"
+TO_FORMAT_1 = """
+ALTER TABLE texts DROP COLUMN structure;
+DROP TABLE choice_times;
+PRAGMA user_version = 1;
+"""
 
 
 @contextmanager
@@ -40,13 +50,38 @@ def web_service(index: Path) -> Iterator[Callable[..., object]]:
             server.terminate()
 
 
-def warm(call: Callable[[], object]) -> float:
+@contextmanager
+def mcp_server(index: Path) -> Iterator[Callable[..., object]]:
+    arguments = [*STAIR[1:], "mcp", "--index", str(index)]
+    command = mcp.StdioServerParameters(command=STAIR[0], args=arguments, env=dict(os.environ))
+    client = mcp.Client(mcp.stdio_client(command))
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+
+        def call(tool: str, **arguments: object) -> None:
+            if (result := portal.call(client.call_tool, tool, arguments)).is_error:
+                raise RuntimeError(result.content)
+
+        yield call
+
+
+def in_format_1(index: Path, folder: Path) -> Path:
+    folder.mkdir()
+    with (
+        closing(sqlite3.connect(index / FILE_NAME)) as record,
+        closing(sqlite3.connect(folder / FILE_NAME)) as copy,
+    ):
+        record.backup(copy)
+        copy.executescript(TO_FORMAT_1)
+    return folder
+
+
+def warm(name: str, call: Callable, /, *args: object, **options: object) -> tuple[str, float, str]:
     times = []
     for _ in range(5):
         started = time.perf_counter()
-        call()
+        call(*args, **options)
         times.append(time.perf_counter() - started)
-    return median(times)
+    return name, 1000 * median(times), "ms"
 
 
 def time_all(folder: Path, site: str, size: int) -> Iterator[tuple[str, float, str]]:
@@ -61,18 +96,32 @@ def time_all(folder: Path, site: str, size: int) -> Iterator[tuple[str, float, s
     yield command("crawl", TOPIC, "--seed", site)
     yield command("query TEXT", QUERY)
     yield command("query --topic", "--topic", TOPIC)
-    yield command("report", folder / "tide-pools.pdf")
+    yield command("ask", QUESTION)
+    for suffix in ("pdf", "html", "epub", "md"):
+        yield command(f"report .{suffix}", folder / f"tide-pools.{suffix}")
     yield command("show", page)
     yield command("status")
     yield command("pin", page)
-    yield "API: query", 1000 * warm(partial(library.query, QUERY)), "ms"
-    yield "API: a topic's ranking", 1000 * warm(partial(library.query, topic=TOPIC)), "ms"
-    yield "API: show", 1000 * warm(partial(library.show, page)), "ms"
-    yield "API: status", 1000 * warm(library.status), "ms"
+    yield warm("API: query", library.query, QUERY)
+    yield warm("API: ask", library.ask, QUESTION)
+    yield warm("API: a topic's ranking", library.query, topic=TOPIC)
+    yield warm("API: a topic's book", library.book, topic=TOPIC)
+    yield warm("API: a search's book", library.book, query=QUERY)
+    yield warm("API: show", library.show, page)
+    yield warm("API: status", library.status)
     with web_service(index) as get:
-        yield "Web: search", 1000 * warm(partial(get, "/api/search", q=QUERY)), "ms"
-        yield "Web: a topic's ranking", 1000 * warm(partial(get, "/api/search", topic=TOPIC)), "ms"
-        yield "Web: topics", 1000 * warm(partial(get, "/api/topics")), "ms"
+        yield warm("Web: search", get, "/api/search", q=QUERY)
+        yield warm("Web: ask", get, "/api/ask", q=QUESTION)
+        yield warm("Web: a topic's ranking", get, "/api/search", topic=TOPIC)
+        yield warm("Web: a topic's page, with its summary", get, "/topic", name=TOPIC)
+        yield warm("Web: topics", get, "/api/topics")
+    with mcp_server(index) as call:
+        yield warm("MCP: search", call, "search", query=QUERY)
+        yield warm("MCP: ask", call, "ask", question=QUESTION)
+        yield warm("MCP: read", call, "read", url=page)
+        yield warm("MCP: topics", call, "topics")
+    old = in_format_1(index, folder / "format-1")
+    yield "The first `query` on format 1", corpus.timed("query", QUERY, "--index", old)[0], "s"
     yield command("export", folder / "export.jsonl")
     yield command("reindex")
     yield command("remove --topic", "--topic", TOPIC)

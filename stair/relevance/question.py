@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from unicodedata import normalize
@@ -10,7 +10,7 @@ from unicodedata import normalize
 from stair.relevance import asking
 from stair.text.analyser import Analyser, analyser
 from stair.text.bm25 import idf
-from stair.text.letters import unaccented
+from stair.text.letters import normalised, unaccented
 
 MAX_WORDS = 32  # of a pasted text, the first so many different ones are looked for
 BEGINNING = 6  # letters that a word shares with its kin: "transmit" and "transmission"
@@ -35,6 +35,7 @@ class Question:
     """Each word has a bit, so that the words which a text holds are one number: its mask.
 
     `words` has the terms that may stand for each word. By default they are found from the text.
+    One that ends in * stands for whatever begins so.
     """
 
     def __init__(
@@ -49,11 +50,17 @@ class Question:
         self.pairs = set(pairwise(reader.all_terms(text)))
         self.asks = asking.is_question(self.text)
         self.kind = asking.kind_of(self.text) if self.asks else ""
+        self._begun = tuple(term[:-1] for term in self.bits if term.endswith("*"))
         self._beginnings = {(_beginning(term), bit) for term, bit in self.bits.items()}
         self._is_ascii = all(map(str.isascii, self.bits))
 
-    def mask(self, terms: Iterable[str]) -> int:
-        return sum({self.bits[term] for term in self.bits.keys() & terms})
+    def mask(self, terms: Collection[str]) -> int:
+        begun = (f"{one}*" for one in self._begun if any(term.startswith(one) for term in terms))
+        return sum({self.bits[term] for term in (self.bits.keys() & terms).union(begun)})
+
+    def begins(self, word: str) -> bool:
+        """Whether it completes one of the question's words that is only begun."""
+        return bool(self._begun) and unaccented(normalised(word)).startswith(self._begun)
 
     def part_of(self, name: Sequence[str]) -> float:
         """How much of a name's terms are the question's. A section's number is no part of it."""
@@ -115,6 +122,8 @@ codecs.register_error("stair.fold", _fold)
 
 def _beginning(term: str) -> str:
     """A stem's last letter may not be the word's: "fly" gives "fli"."""
+    if term.endswith("*"):
+        return _plain([term[:-1]])[0]
     is_altered = len(term) > SHORT + 1 or (len(term) >= SHORT and term[-1] == "i")
     [spaced] = _plain([term[: min(BEGINNING, len(term) - is_altered)]])
     return spaced if len(term) <= SHORT else spaced[1:]

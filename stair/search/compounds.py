@@ -35,7 +35,7 @@ def _beginning_with(letters: str, index: Index) -> list[Query]:
 
 def with_longer_words(word: Word, pages: Mapping[int, Page], index: Index) -> Word:
     """With the terms by which these pages were found, so that snippets can show them."""
-    whole = word._replace(beginning="")  # a snippet finds its own completions
+    whole = word._replace(beginning="")  # a snippet knows a completion when it sees one
     if not (longer := list(longer_words(whole, index))):
         return word
     needed = [

@@ -63,7 +63,8 @@ class Searcher:
         pages = self._record.pages.each(page_id for page_id, _ in best)
         ranked = [Ranked(pages[page_id], score) for page_id, score in best if page_id in pages]
         words = [with_longer_words(word, pages, index) for word in plan.words]
-        return Found(total, ranked, words + plan.respelt_words, matches, plan.phrases)
+        phrases = [one for one in plan.phrases if not (unfinished and one.endswith("*"))]
+        return Found(total, ranked, words + plan.respelt_words, matches, phrases)
 
     def _named_pages(self, words: Sequence[str]) -> list[int]:
         """The stored pages whose addresses were typed."""

@@ -1,6 +1,5 @@
 """The few lines of a page that show why it was found: its best sentence, and what follows."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
@@ -26,7 +25,7 @@ def hits(
     if not ranked:
         return ()
     language = ranked[0].page.language
-    question = Question(text, language, [_terms(word, ranked) for word in words])
+    question = Question(text, language, map(_terms, words))
     shortlist = Shortlist(question, ranked)
     return tuple(
         Hit(item.page, item.score, _snippet(shortlist, page, phrases), item.also_at)
@@ -34,15 +33,8 @@ def hits(
     )
 
 
-def _terms(word: Word, ranked: Sequence[Ranked]) -> list[str]:
-    """Its own, and if it is only begun, those of the longer words in these pages."""
-    terms = set(word.terms)
-    for page in (item.page for item in ranked if word.beginning):
-        # A pattern that opens with plain letters is searched for many times quicker.
-        start = re.escape(word.beginning.lower())
-        longer = set(re.findall(rf"{start}(?<!\w{start})[^\W_]{{1,30}}\b", page.text.lower()))
-        terms.update(analyser(page.language).term(one) for one in longer)
-    return sorted(terms)
+def _terms(word: Word) -> tuple[str, ...]:
+    return (*word.terms, f"{word.beginning}*") if word.beginning else word.terms
 
 
 def _snippet(shortlist: Shortlist, page: Candidate, phrases: Sequence[str]) -> Snippet:
@@ -139,7 +131,7 @@ def _matches(text: str, question: Question, page: Page) -> Iterator[tuple[int, i
             start = text.find(word, start + 1)
         at = start + len(word)
         for token in reader.tokens(word):
-            if token.term in question.bits:
+            if token.term in question.bits or question.begins(word[token.start : token.end]):
                 yield start + token.start, start + token.end
 
 

@@ -1,10 +1,12 @@
-"""What a browser schemas for: the pages, and the forms that they send."""
+"""What a browser asks for: the pages, and the forms that they send."""
 
 import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from pydantic import ValidationError
 
 from stair.errors import NotFoundError
 from stair.store.topics import topic_key
@@ -34,7 +36,12 @@ def home(service: Served, topic: str = "", job: str = "") -> HTMLResponse:
 
 
 @router.get("/search")
-async def search(service: Served, params: Annotated[SearchPageParams, Query()]) -> HTMLResponse:
+async def search(service: Served, request: Request) -> HTMLResponse:
+    # It is asked for at each keystroke, and FastAPI takes half a millisecond over so many fields.
+    try:
+        params = SearchPageParams.model_validate(dict(request.query_params))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
     return HTMLResponse(await service.searchers.html(params))
 
 

@@ -18,7 +18,7 @@ from stair.settings import Settings
 from stair.web.job import Job
 from stair.web.schemas import CrawlParams
 
-NICENESS = 15
+NICENESS = 19
 STOP_FILE = "stop"
 STOP_CHECK_SECONDS = 0.1
 

@@ -86,7 +86,7 @@ class Library:
         """As `crawl` and then `report`, but the report is checked before anything is fetched."""
         from stair.report.write.formats import ready_to_write
 
-        load_crawler = partial(import_module, "stair.jobs.crawling")
+        load_crawler = partial(import_module, "stair.crawl.run")
         with ready_to_write(Path(path), report, load_crawler) as pool:
             choose = partial(self.book, report, topic=topic, query=query)
             result, book = self._crawl(topic, options, choose, stop, pool)

@@ -354,3 +354,33 @@ def test_a_manual_s_table_is_kept_whatever_its_id_names():
     table = f'<div class="table" id="FUNCTIONS-TIMESTAMP"><table>{rows}</table></div>'
     [article] = added("ice", {"Glacier": OWN + table}).book(ReportOptions(full=True)).articles
     assert "last_melt | a time" in article.document.text
+
+
+def test_a_further_page_that_goes_into_the_question_is_printed_at_length():
+    why = "<p>Glaciers retreat because warm summers melt more ice than winter snow brings.</p>"
+    passing = "".join(
+        f"<p>{text('rivers', at, 'glaciers' if at % 4 == 0 else None)}</p>" for at in range(30)
+    )
+    pages = {
+        "Glacier": f"<p>{DEFINITION}</p>{paragraphs('glaciers', 0, 20, 'glaciers')}"
+        f"<h2>Retreat</h2>{why}",
+        "The great retreat": f"<p>The retreat of the glaciers came with warmer years.</p>{passing}",
+        "An army's retreat": paragraphs("cheese", 1, 1, "retreat") + paragraphs("cheese", 2, 8),
+    } | {f"Cheese {n}": paragraphs("cheese", n + 5, 2) for n in range(20)}
+    found = articles(added("why do glaciers retreat?", pages))
+    assert found["The great retreat"].words > 1_500
+    assert "An army's retreat" not in found
+
+
+def test_a_manuals_chapter_on_a_broad_topic_is_printed_with_all_its_sections():
+    pages = {"Chapter 7. Glaciers": f"<p>{DEFINITION}</p>"}
+    for at, place in enumerate(PLACES * 2):
+        name = f"{place.title()} glacier {at}"
+        pages[name] = f"<p>The {name} is a glacier.</p>" + paragraphs("glaciers", at, 2, "glaciers")
+    pages["7.1. Overview"] = paragraphs("glaciers", "a", 1, "glaciers") + paragraphs(
+        "glaciers", "b", 4
+    )
+    assert list(articles(added("glaciers", pages), n=10))[:2] == [
+        "Chapter 7. Glaciers",
+        "7.1. Overview",
+    ]

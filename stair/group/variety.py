@@ -25,14 +25,23 @@ STRANGENESS_COST = 1.1
 
 
 def choose(
-    ranked: Sequence[Ranked], n: int, *, query: str = "", pinned: Collection[str] = ()
+    ranked: Sequence[Ranked],
+    n: int,
+    *,
+    query: str = "",
+    pinned: Collection[str] = (),
+    first: Collection[str] = (),
 ) -> list[Ranked]:
-    """`n` pages, or all that are `pinned` if those are more, in the ranking's order."""
+    """`n` pages, or all that are `pinned` if those are more, in the ranking's order.
+
+    The `first` are taken whatever they repeat, as far as the pins leave room.
+    """
     pages = distinct(ranked, REACH * n + SPARE, pinned)
     n = max(n, sum(item.page.url in pinned for item in pages))
-    return (
-        pages if len(pages) <= n else [pages[at] for at in sorted(_varied(pages, n, query, pinned))]
-    )
+    if len(pages) <= n:
+        return pages
+    due = [(item.page.url in pinned) * 2 + (item.page.url in first) for item in pages]
+    return [pages[at] for at in sorted(_varied(pages, n, query, due))]
 
 
 def distinct(ranked: Sequence[Ranked], n: int, pinned: Collection[str] = ()) -> list[Ranked]:
@@ -97,8 +106,11 @@ def _addresses(ranked: Sequence[Ranked], copies: list[int]) -> list[str]:
 
 
 @one_thread()
-def _varied(ranked: Sequence[Ranked], n: int, query: str, pinned: Collection[str]) -> list[int]:
-    """Take the page that is worth most, less what it repeats of one already taken; and again."""
+def _varied(ranked: Sequence[Ranked], n: int, query: str, due: Sequence[int]) -> list[int]:
+    """Take the page that is worth most, less what it repeats of one already taken; and again.
+
+    A page that is more `due` than another goes before it, whatever they are worth.
+    """
     cosines = Similarity.of(read_all([item.page for item in ranked], query)).cosines
     np.fill_diagonal(cosines, 0)
     kinship = cosines[:, :n].mean(axis=1)
@@ -106,7 +118,7 @@ def _varied(ranked: Sequence[Ranked], n: int, query: str, pinned: Collection[str
     scores = np.array([item.score.value for item in ranked])
     scores = scores / (scores.max() or 1)
     worth = scores - STRANGENESS_COST * strangeness * (1 - scores)
-    worth[[item.page.url in pinned for item in ranked]] = np.inf
+    worth += np.array(due) * (np.ptp(worth) + 2 * REPEAT_COST)
 
     chosen, said = [], np.zeros(len(ranked))
     for _ in range(n):

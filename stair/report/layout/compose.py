@@ -125,7 +125,7 @@ def _edition(book: chosen.Book, options: ReportOptions, articles: dict[str, Arti
         if (printed := [articles[one.page.url] for one in chapter.articles if one.document.blocks])
     ]
     has_chapters = any(label for label, _ in groups)
-    # A first chapter with no label holds the subject's own page.
+    # A first chapter with no label holds the subject's own page, or the best ones.
     first, later = (say("introduction"), say("other_pages")) if has_chapters else (topic, topic)
     return Edition(
         topic=topic,

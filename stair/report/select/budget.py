@@ -42,18 +42,20 @@ class Budget:
             return False
         if rated.words > self.left and not force:
             return False
-        needs = self._needs(rated)
-        is_had = set(rated.passage.places) <= self.needed[rated.url]
-        cost = sum(needs.values()) + (0 if is_had else rated.words)
-        if cost > self.left and not force:
+        if (cost := self.cost(rated)) > self.left and not force:
             return False
+        for url, at in self._needs(rated):
+            self.needed[url].add(at)
         self.left -= cost
         self.taken[rated] = None
         self._sections.add((rated.url, rated.passage.headings))
         self.pass_over(rated)
-        for url, at in needs:
-            self.needed[url].add(at)
         return True
+
+    def cost(self, rated: Rated) -> int:
+        """The words that it would add, with what it needs."""
+        is_had = set(rated.passage.places) <= self.needed[rated.url]
+        return sum(self._needs(rated).values()) + (0 if is_had else rated.words)
 
     def pass_over(self, rated: Rated) -> None:
         """It is in the book already."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stair.group.variety import choose, distinct
 from stair.model import Ranked
 from stair.report.select.scope import Scope
-from stair.text.headline import split_url
+from stair.text.headline import section_number, split_url
 
 SPARE = 25  # pages beyond the number of articles, in which a narrow topic's passages are looked for
 
@@ -25,7 +25,8 @@ def candidates(sources: Sources, scope: Scope, n: int) -> list[Ranked]:
     """The best first, with their copies folded into them."""
     ranked, _, pinned, listed = sources
     if scope.kind == "broad":
-        pages = choose(ranked, n, query=scope.asked, pinned=pinned)
+        first = [*best_of_each_site(ranked[: 2 * n], n // 4), *_sections_of(scope.main, ranked)]
+        pages = choose(ranked, n, query=scope.asked, pinned=pinned, first=first)
     else:
         pages = distinct(_with_each_site(ranked, n + SPARE), n + SPARE, pinned)
     if len(listed) <= n:
@@ -38,15 +39,30 @@ def site_of(url: str) -> str:
     return split_url(url)[0]
 
 
-def _with_each_site(ranked: Sequence[Ranked], n: int) -> list[Ranked]:
-    """The ranking, with the best few pages of each site moved up to the first `n` places."""
+def best_of_each_site(ranked: Sequence[Ranked], places: int) -> list[str]:
+    """The addresses that get the `places`, if the sites share them equally."""
     sites = [site_of(item.page.url) for item in ranked]
-    each = max(1, n // 2 // len({*sites} or {""}))
+    each = max(1, places // len({*sites} or {""}))
     seen: Counter[str] = Counter()
-    favoured = []
-    for at, site in enumerate(sites):
+    best = []
+    for item, site in zip(ranked, sites, strict=True):
         seen[site] += 1
         if seen[site] <= each:
-            favoured.append(at)
-    first = set(list(dict.fromkeys([*favoured[: n // 2], *range(len(ranked))]))[:n])
-    return [ranked[at] for at in sorted(range(len(ranked)), key=lambda at: at not in first)]
+            best.append(item.page.url)
+    return best[:places]
+
+
+def _sections_of(main: str, ranked: Sequence[Ranked]) -> list[str]:
+    """Where the topic's page opens a chapter of a manual, the pages numbered within it."""
+    here = (item.page for item in ranked if site_of(item.page.url) == site_of(main))
+    numbers = {page.url: section_number(page.title) for page in here}
+    if not (chapter := numbers.get(main)):
+        return []
+    return [url for url, number in numbers.items() if number[: len(chapter)] == chapter]
+
+
+def _with_each_site(ranked: Sequence[Ranked], n: int) -> list[Ranked]:
+    """The ranking, with the best few pages of each site moved up to the first `n` places."""
+    urls = [*best_of_each_site(ranked, n // 2), *(item.page.url for item in ranked)]
+    first = set(list(dict.fromkeys(urls))[:n])
+    return sorted(ranked, key=lambda item: item.page.url not in first)

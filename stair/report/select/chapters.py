@@ -1,6 +1,8 @@
 """The order of a book's articles, and its chapters."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from stair.model import Grouping, Page
 from stair.model.book import Article, Chapter
@@ -24,8 +26,21 @@ def chapters_of(
         rest = [article for article in articles if article.page.url != main]
         grouping = group([article.page for article in rest])
         if len(grouping.groups) > 1 and len(grouping.other) <= UNLABELLED * len(rest):
-            return (*([Chapter("", first)] if first else []), *as_chapters(rest, grouping))
+            return _best_first(first, rest, grouping)
     return (Chapter("", tuple(articles)),)
+
+
+def _best_first(
+    first: tuple[Article, ...], rest: list[Article], grouping: Grouping
+) -> tuple[Chapter, ...]:
+    """The best articles lead even if they fit no chapter, and a chapter ranks as its best does."""
+    first += tuple(takewhile(lambda article: article.page.url in grouping.other, rest))
+    ranks = {article.page.url: at for at, article in enumerate(rest)}
+    groups = sorted(grouping.groups, key=lambda group: min(map(ranks.__getitem__, group.urls)))
+    leading = {article.page.url for article in first}
+    other = tuple(url for url in grouping.other if url not in leading)
+    chapters = as_chapters(rest, replace(grouping, groups=tuple(groups), other=other))
+    return (Chapter("", first), *chapters) if first else chapters
 
 
 def as_chapters(articles: Sequence[Article], grouping: Grouping) -> tuple[Chapter, ...]:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from stair.model import Page
 from stair.relevance.asking import heads_answer
-from stair.relevance.question import Question
+from stair.relevance.question import Question, Shares
 from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated, words_in
 from stair.report.select.scope import Scope
 
-PERVADING = 0.22  # of a section's passages, that have a word
+PERVADING = 0.2  # of a section's passages, that have a word
 COVERED = 0.7  # of the topic's words, in a heading that names it
 # The mean relevance that makes a section relevant: with the topic in its heading, and without.
 HEADED, DENSE = 0.1, 0.35
 # An answer is printed with the section around it, of up to so many words for the very best.
 ANSWER, AROUND = 0.55, 1_600
+IN_DEPTH = 0.8  # the strength of a further page that is given to the question
 INTRODUCTION = 2  # passages
 
 
@@ -120,3 +121,17 @@ def _answering(sections: list[Section], scope: Scope) -> Iterator[Section]:
             yield section._replace(strength=max(section.usual, section.best * 0.8))
         elif is_subject and not section.depth:
             yield Section(section.passages[:INTRODUCTION], section.heading, 0, strength=ANSWER)
+        elif not section.depth and _goes_into(section, own, question, share):
+            yield section._replace(strength=IN_DEPTH, is_titled=True)
+
+
+def _goes_into(page: Section, title: int, question: Question, share: Shares) -> bool:
+    """Whether the title has most of the question, and the text has the rest throughout.
+
+    So a page on one mass extinction goes into why dinosaurs died out, and "Extinction" does not.
+    """
+    if share[title] <= 0.5 or page.best < RELEVANT:
+        return False
+    masks = [question.mask(one.terms) for one in page.passages]
+    others = (1 << at for at in range(len(question.words)) if not title >> at & 1)
+    return all(fmean(bool(mask & bit) for mask in masks) > PERVADING for bit in others)

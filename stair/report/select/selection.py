@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stair.model import Passage, Ranked
 from stair.options import ReportOptions
 from stair.report.select.budget import Budget
-from stair.report.select.candidates import Sources, candidates, site_of
+from stair.report.select.candidates import Sources, best_of_each_site, candidates, site_of
 from stair.report.select.rated import MUCH_LIKE, RELEVANT, Rated, says_something
 from stair.report.select.rating import Ratings, lift, rate
 from stair.report.select.references import Exhibits
@@ -54,6 +54,9 @@ def select_passages(scope: Scope, sources: Sources, options: ReportOptions) -> S
         (ratings.rows[url] for url in dict.fromkeys([*pinned, *listed])), words
     )
     summary = _spend_on(summary, ratings, budget, repeats)
+    if scope.kind == "narrow" and not options.words:
+        for url in best_of_each_site(pages, options.n // 2):
+            _reserve_place(ratings.rows[url], budget)
     _fill(budget, ratings.passages, scope, to_length=bool(options.words))
 
     needed = {*pinned, *listed, *(passage.page.url for passage in summary)} & budget.pages
@@ -87,6 +90,17 @@ def _admit(url: str, row: list[Rated], budget: Budget, must: bool) -> None:
         budget.take(best, force=must)
 
 
+def _reserve_place(row: list[Rated], budget: Budget) -> None:
+    """A site's leading page goes before the many that have the topic's words in passing."""
+    offers = (one for one in row if _is_source(one) and budget.cost(one) <= WORDS_PER_ARTICLE)
+    if best := max(offers, key=lambda one: (one.relevance, one.likeness), default=None):
+        budget.take(best)
+
+
+def _is_source(one: Rated) -> bool:
+    return one.match > 0 and one.likeness >= MUCH_LIKE and says_something(one.passage)
+
+
 def _spend_on(
     summary: list[Passage], ratings: Ratings, budget: Budget, repeats: bool
 ) -> list[Passage]:
@@ -115,7 +129,7 @@ def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) 
         return
     budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
     if scope.kind != "broad":
-        alike = [one for one in passages if one.match and one.likeness >= MUCH_LIKE]
+        alike = filter(_is_source, passages)
         _add_sources(budget, sorted(alike, key=lambda one: -one.relevance), SOURCES[scope.kind])
 
 
@@ -125,7 +139,7 @@ def _add_sources(budget: Budget, offers: list[Rated], enough: int) -> None:
     for one in offers:
         is_wanted = len(budget.pages) < enough and one.relevance >= MARGINAL
         is_new = site_of(one.url) not in sites or (is_wanted and one.url not in budget.pages)
-        if is_new and says_something(one.passage) and budget.take(one):
+        if is_new and budget.take(one):
             sites.add(site_of(one.url))
 
 

@@ -12,7 +12,7 @@ from stair.model.sentences import count_words
 from stair.relevance.passages import answering
 from stair.relevance.question import Question
 from stair.report.select.coverage import Coverage, best_first
-from stair.report.select.rated import RELEVANT, Rated, says_something, words_in
+from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated, says_something, words_in
 from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
@@ -44,7 +44,8 @@ def summary_of(
     summary, everything = _Summary(min(words, MAX_WORDS)), ratings.passages
     _from_own_page(summary, ratings.rows.get(scope.main, []))
     if len(summary.passages) < 2:
-        offers = nlargest(OFFERS, filter(_is_quotable, everything), lambda one: one.bearing)
+        near = (one for one in everything if one.match or one.likeness >= SOMEWHAT_LIKE)
+        offers = nlargest(OFFERS, filter(_is_quotable, near), lambda one: one.bearing)
         _from_pieces(summary, offers, everything, scope)
     return summary.passages
 

@@ -62,8 +62,8 @@ def openings(rows: Iterable[list[Rated]], words: int) -> list[Passage]:
 def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int) -> list[Passage]:
     """A section that is given to the question opens it. The best sentences elsewhere follow."""
     summary = _Summary(min(words, ANSWER_WORDS))
-    for one in _answering_lead(ratings.rows[ranked[0].page.url], scope) if ranked else ():
-        summary.add(one, LONGEST_ASPECT)
+    for lead in _answering_lead(ratings.rows[ranked[0].page.url], scope) if ranked else ():
+        summary.add(lead, LONGEST_ASPECT)
     if section := next((one for one in ratings.sections if one.is_given), None):
         for one in _openers(section.passages[0], ratings.rows[section.page.url]):
             summary.add(one.passage, LONGEST_ASPECT)

@@ -92,7 +92,7 @@ def test_a_report_says_which_topic_it_took(stair):
         (["query"], 2, "Give some words"),
         (["query", "--topic", "nope"], 1, 'no topic "nope"'),
         (["report", "nowhere/out.pdf"], 1, "Cannot write"),
-        (["report", "out.docx"], 2, ".pdf, .html or .epub"),
+        (["report", "out.docx"], 2, ".pdf, .html, .epub or .md"),
         (["show", "https://example.org/none"], 1, "no page at"),
         (["remove"], 2, "Name what to remove"),
         (["export", "nowhere/out.jsonl"], 1, "Cannot write"),

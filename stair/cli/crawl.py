@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import notify, print_json, say
 from stair.cli.report import print_report
@@ -16,20 +17,20 @@ from stair.text.wording import counted
 BEST_SHOWN = 10
 
 
-@shared.takes_report_options
+@job.takes_report_options
 def crawl(
     topic: Annotated[str, Argument(metavar="TOPIC", help="What to find, in a few words.")],
-    seed: shared.Seeds = None,
-    source: shared.Sources = None,
-    pages: shared.Pages = None,
-    depth: shared.Depth = None,
-    time: shared.Time = "10m",
-    browser: shared.Browser = False,
-    site: shared.Sites = None,
-    skip_site: shared.SkipSites = None,
+    seed: job.Seeds = None,
+    source: job.Sources = None,
+    pages: job.Pages = None,
+    depth: job.Depth = None,
+    time: job.Time = "10m",
+    browser: job.Browser = False,
+    site: job.Sites = None,
+    skip_site: job.SkipSites = None,
     strategy: Annotated[StrategyName, Option(help="How links are chosen.")] = CrawlOptions.strategy,
     report: Annotated[Path | None, Option(metavar="OUT", help="Then write this report.")] = None,
-    query: shared.ReportQuery = None,
+    query: job.ReportQuery = None,
     book: ReportOptions = ReportOptions(),
     index: shared.Index = None,
     as_json: shared.Json = False,
@@ -43,7 +44,7 @@ def crawl(
         sources=source or (),
         pages=CrawlOptions.pages if pages is None else pages,
         depth=depth,
-        seconds=shared.seconds(time),
+        seconds=job.seconds(time),
         sites=site or (),
         skip_sites=skip_site or (),
         strategy=strategy,

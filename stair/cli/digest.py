@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import notify, print_json, say
 from stair.cli.progress import ProgressDisplay
@@ -14,17 +15,17 @@ from stair.options import CrawlOptions, ReportOptions
 from stair.shapes import digest_shape
 
 
-@shared.takes_report_options
+@job.takes_report_options
 def digest(
     folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Where to write.")] = Path(),
     kind: Annotated[
         Literal["pdf", "html", "epub", "md"], Option("--format", help="The kind of file.")
     ] = "pdf",
-    seed: shared.Seeds = None,
-    source: shared.Sources = None,
-    pages: shared.Pages = None,
-    time: shared.Time = "10m",
-    browser: shared.Browser = False,
+    seed: job.Seeds = None,
+    source: job.Sources = None,
+    pages: job.Pages = None,
+    time: job.Time = "10m",
+    browser: job.Browser = False,
     book: ReportOptions = ReportOptions(),
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print only failures.")] = False,
     index: shared.Index = None,
@@ -40,7 +41,7 @@ def digest(
         seeds=seed or (),
         sources=source or (),
         pages=CrawlOptions.pages if pages is None else pages,
-        seconds=shared.seconds(time),
+        seconds=job.seconds(time),
         ranking=book.ranking,
         browser=browser,
     )

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from typer import Exit, Option, echo
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import print_json, safe, styled
 
 
 def doctor(
     online: Annotated[bool, Option("--online", help="Also ask each source a question.")] = False,
-    source: shared.Sources = None,
+    source: job.Sources = None,
     index: shared.Index = None,
     as_json: shared.Json = False,
 ) -> None:

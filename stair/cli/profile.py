@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import notify, print_json, safe, say
 from stair.errors import UsageError
@@ -54,11 +55,11 @@ def list_interests(index: shared.Index = None, as_json: shared.Json = False) -> 
 @profile.command()
 def add(
     interests: Interests,
-    seed: shared.Seeds = None,
-    source: shared.Sources = None,
-    depth: shared.Depth = None,
-    site: shared.Sites = None,
-    skip_site: shared.SkipSites = None,
+    seed: job.Seeds = None,
+    source: job.Sources = None,
+    depth: job.Depth = None,
+    site: job.Sites = None,
+    skip_site: job.SkipSites = None,
     index: shared.Index = None,
 ) -> None:
     """Add interests. The options say where a digest crawls them.

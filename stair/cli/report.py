@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import print_json, say
 from stair.options import ReportOptions
@@ -13,11 +14,11 @@ from stair.shapes import report_shape
 from stair.text.wording import counted
 
 
-@shared.takes_report_options
+@job.takes_report_options
 def report(
     out: Annotated[Path, Argument(metavar="OUT", help="A .pdf, .html, .epub or .md file.")],
     topic: shared.Topic = None,
-    query: shared.ReportQuery = None,
+    query: job.ReportQuery = None,
     book: ReportOptions = ReportOptions(),
     index: shared.Index = None,
     as_json: shared.Json = False,

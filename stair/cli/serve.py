@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from stair.cli import job_options as job
 from stair.cli import options as shared
 from stair.cli.output import say
 from stair.options import check_range
@@ -23,7 +24,7 @@ def serve(
     allow: Annotated[
         list[str] | None, Option(metavar="HOST[:PORT]", help="Let crawls name this private host.")
     ] = None,
-    source: shared.Sources = None,
+    source: job.Sources = None,
     index: shared.Index = None,
 ) -> None:
     """Crawl, search, read and print from a browser, or through a JSON API.

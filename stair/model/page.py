@@ -1,6 +1,6 @@
 """A page, and what it came from and leads to."""
 
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -60,11 +60,8 @@ class Page:
         return tuple(dict.fromkeys(tag.name for tag in self.tags))
 
 
-@dataclass(frozen=True, slots=True)
-class Body:
+class Body(NamedTuple):
     """The bytes that a page came from, with the headers needed to read and revalidate them."""
-
-    _replace, _asdict = replace, asdict
 
     data: bytes
     content_type: str = "text/html"  # with its charset, if one was given
@@ -72,11 +69,8 @@ class Body:
     last_modified: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Image:
+class Image(NamedTuple):
     """A picture scaled for print, under the address that its page uses."""
-
-    _replace, _asdict = replace, asdict
 
     url: str
     media_type: str

@@ -1,15 +1,12 @@
 """Pages in order."""
 
-from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from stair.model.page import Page
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(NamedTuple):
     """A page's score with its parts, each within 0..1."""
-
-    _replace, _asdict = replace, asdict
 
     value: float
     text: float
@@ -18,11 +15,8 @@ class Score:
     parts: tuple[tuple[str, float], ...] = ()  # what went into `text`, by name
 
 
-@dataclass(frozen=True, slots=True)
-class Ranked:
+class Ranked(NamedTuple):
     """A page in a ranking, with the addresses of the copies folded into it."""
-
-    _replace, _asdict = replace, asdict
 
     page: Page
     score: Score

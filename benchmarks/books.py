@@ -8,6 +8,7 @@ questions were all tuned on, so the untuned ones are those set aside in answers.
 """
 
 import json
+import math
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -33,6 +34,7 @@ class Read(NamedTuple):
     passages: list[tuple[str, list[str]]]  # each with the path of its page
     articles: list[str]
     requests: list[str]
+    text: str  # of the passages, with its capitals and punctuation
 
     @property
     def words(self) -> list[str]:
@@ -67,8 +69,7 @@ def set_aside(data: Path, engine: tantivy.Index, tuned: list[dict]) -> Iterator[
         is_new = not one.is_tuned and one.question not in seen
         if one.collection == "encyclopedia" and one.answer and is_new:
             seeds = search(engine, " ".join(words_of(one.question)), SEEDS)
-            # The book is read as words with spaces between them.
-            yield {"query": one.question, "answer": re.sub("[,/]", " ", one.answer), "seeds": seeds}
+            yield {"query": one.question, "answer": one.answer, "seeds": seeds}
 
 
 def narrow(site: Site, folder: Path, rows: list[dict], label: str) -> Iterator[Figure]:
@@ -100,10 +101,16 @@ def found_again(site: Site, folder: Path, row: dict, stop: set[str]) -> float:
 
 
 def asked(site: Site, folder: Path, rows: list[dict], label: str) -> Iterator[Figure]:
-    books = [(row["answer"], read(site, folder, row["query"], row["seeds"]).words) for row in rows]
-    for name, first, bars in (("in 100 words", 100, (0.6, 0.85)), ("anywhere", None, (0.95, 1))):
-        share = mean(bool(re.search(answer, " ".join(words[:first]))) for answer, words in books)
-        yield Figure(f"Questions answered {name}, {label}", share, "", *bars)
+    places = [place_of(row, read(site, folder, row["query"], row["seeds"])) for row in rows]
+    early, anywhere = mean(at <= 100 for at in places), mean(at < math.inf for at in places)
+    yield Figure(f"Questions answered in 100 words, {label}", early, "", 0.6, 0.85)
+    yield Figure(f"Questions answered anywhere, {label}", anywhere, "", 0.95, 1)
+
+
+def place_of(row: dict, book: Read) -> float:
+    """The data's patterns are written for bare words, and those of answers.tsv for the text."""
+    asked = answers.Asked("encyclopedia", row["query"], row["answer"], False)
+    return min(asked.place_in(text, "") or math.inf for text in (" ".join(book.words), book.text))
 
 
 def wide(site: Site, folder: Path, rows: list[dict], label: str) -> Iterator[Figure]:
@@ -122,15 +129,17 @@ def read(site: Site, folder: Path, topic: str, seeds: list[str], words: int | No
     with tempfile.TemporaryDirectory() as scratch:
         path, library = Path(scratch, "book.html"), Library(Path(scratch, "index"))
         _, report = library.crawl_and_report(topic, path, options, ReportOptions(words=words))
-        blocks = [words_of(one.itertext()) for one in lxml.html.parse(path).xpath(PASSAGES)]
+        texts = ["".join(one.itertext()) for one in lxml.html.parse(path).xpath(PASSAGES)]
     articles = [unquote(one.url.removeprefix(site.address)) for one in report.articles]
     pages = {path: runs(source(folder, path)) for path in articles}
-    passages = []
-    for block in filter(runs, blocks):
+    passages, quoted = [], []
+    for text in texts:
+        block = words_of(text)
         shared = {path: len(runs(block) & held) for path, held in pages.items()}
-        if 2 * shared[best := max(shared, key=shared.__getitem__)] >= len(runs(block)):
+        if 2 * shared[best := max(shared, key=shared.__getitem__)] >= len(runs(block)) > 0:
             passages.append((best, block))
-    return Read(passages, articles, list(site.requested))
+            quoted.append(text)
+    return Read(passages, articles, list(site.requested), " ".join(quoted))
 
 
 def source(folder: Path, path: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""How people word a question, and how pages word the answer. Most of it is for English only.
+"""How people word a question, and the words that pages use instead. Most is for English only.
 
 The patterns are compiled when first used, since a search for keywords needs few of them.
 """
@@ -13,50 +13,6 @@ _ASKING = (
     r"|(?:is|are|was|were|do|does|did|can|could|should) \S+ \S+ \S"
     r"|(?:wer|wie|wo|wann|warum|welche\w?|qui|quand|où|pourquoi|quel\w*|qu['’]est-ce) \S+ \S|¿"
 )
-# How a question asks for each kind of answer, and how a sentence shows that it gives one.
-_KINDS = {
-    "number": (
-        r"\bhow (?:many|much|long|old|far|fast|tall|high|big|large|deep|wide|hot|cold|heavy)\b"
-        r"|\b(?:percent\w*|population|proportion|number|rate|size|length|range|maximum|age)\b",
-        r"(?<![\w\[(-])\d[\d,.]*(?:\s?%|\s[a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten"
-        r"|eleven|twelve|hundred|thousand|million|billion)\b",
-    ),
-    "date": (
-        r"^when\b|\b(?:what|which) (?:year|date|day|century)\b",
-        r"\b(?:1\d|20)\d\d\b|\b(?:BC|AD)\b",
-    ),
-    "name": (r"^who\b|\bby whom\b", r"\b[A-Z][a-z]+ [A-Z][a-z]|\bby [A-Z]"),
-    "place": (
-        r"^where\b|\b(?:what|which) (?:country|city)\b",
-        r"\b(?:in|at|from|of) (?:the )?[A-Z][a-z]",
-    ),
-    "cause": (
-        r"\bwhy\b|\b(?:caus\w+|reasons?|makes)\b|^what (?:started|led to)\b",
-        r"\b(?:because|due to|caus\w+|led to|triggered|theor\w+"
-        r"|results? (?:from|of)|owing to|reasons?|expla\w+)\b",
-    ),
-    "definition": (
-        r"^(?:what|who)(?: is| are| was| were|['’]s) (?:an? |the (?!.* (?:of|in) ))?(?!the )"
-        r"\S+(?: \S+){0,2}$|\b(?:mean|stand for|do)\W*$",
-        r"^(?:\S+ ){1,8}(?:is|are|was|were) (?:an?|the|defined)\b|\b(?:refers to|means|known as)\b",
-    ),
-    "makeup": (
-        r"\b(?:made (?:of|from)|consists? of|composed of)\W*$",
-        r"\b(?:made (?:up |\w+ly )?(?:of|from)|consist\w*|compos\w+|component"
-        r"|ingredients?|contains?)\b",
-    ),
-    "method": (
-        r"^how (?:to|(?:do|can|should|would) (?:i|you|we|one))\b",
-        r"\b(?:[Uu]se|you can|can be|[Ee]xample)\b|^To [a-z]|:$",
-    ),
-}
-# What a question asks of its subject, and how the subject's page heads the section that tells.
-_SECTIONS = {
-    _KINDS["cause"][0]: r"(?:\w+ )?(?:causes?|explanation)(?: (?:and|of) .+)?",
-    r"^(?:who|when|where)\b.* (?:invent|discover|found|creat)\w+": (
-        r"(?:early )?(?:history|invention|discovery|origins?)(?: (?:and|of) .+)?"
-    ),
-}
 # A stemmer cannot tell that "who wrote it?" is answered by "it was written by".
 _FORMS = """
 begin began begun, born birth, break broke broken, bring brought, build built, buy bought,
@@ -90,24 +46,6 @@ def is_question(text: str) -> bool:
     words = text.lower().split()
     asks = len(words) > 2 and re.match(_ASKING, " ".join(words))
     return bool(asks) or text.rstrip().endswith(("?", "？", "؟"))
-
-
-def kind_of(question: str) -> str:
-    """The kind of answer that is asked for, or ""."""
-    kinds = ("method", *_KINDS)  # "how do I find the size" asks for no number
-    return next((kind for kind in kinds if re.search(_KINDS[kind][0], question.lower())), "")
-
-
-def shows_kind(sentence: str, kind: str) -> bool:
-    return bool(kind and re.search(_KINDS[kind][1], sentence))
-
-
-def heads_answer(heading: str, question: str) -> bool:
-    """Whether a section of the subject's page is on what is asked, though in other words."""
-    return any(
-        re.search(asks, question.lower()) and re.fullmatch(heads, heading.lower())
-        for asks, heads in _SECTIONS.items()
-    )
 
 
 def bare(question: str) -> str:

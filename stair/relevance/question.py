@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from unicodedata import normalize
 
 from stair.relevance import asking
+from stair.relevance.answer_type import AnswerType, expected_by
 from stair.text.analyser import Analyser, analyser
 from stair.text.bm25 import idf
 from stair.text.letters import normalised, unaccented
@@ -49,7 +50,7 @@ class Question:
         self.bits = {term: 1 << at for at, terms in enumerate(self.words) for term in terms}
         self.pairs = set(pairwise(reader.all_terms(text)))
         self.asks = asking.is_question(self.text)
-        self.kind = asking.kind_of(self.text) if self.asks else ""
+        self.expects = expected_by(self.text) if self.asks else AnswerType()
         self._begun = tuple(term[:-1] for term in self.bits if term.endswith("*"))
         self._beginnings = {(_beginning(term), bit) for term, bit in self.bits.items()}
         self._is_ascii = all(map(str.isascii, self.bits))

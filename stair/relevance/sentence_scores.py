@@ -1,16 +1,16 @@
 """The one scorer. It rates a sentence by its own words, its block, its section and its page."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import mul, or_
 from typing import NamedTuple
 
 from stair.model import Page
 from stair.model.document import Block
 from stair.model.passage import name_of, pieces, stands_alone
-from stair.relevance.asking import shows_kind
 from stair.relevance.question import Question
 from stair.relevance.shortlist import Candidate, Shortlist, is_paragraph
 
@@ -18,6 +18,7 @@ SUBJECT = 3  # a sentence's subject stands within about so many words of its sta
 ENOUGH_NEWS = 12  # words that are not the question's own
 EXAMPLE = 600  # characters; longer code is a listing or a program's output
 DEEPEST = 10  # blocks into a section, past which one is as deep as another
+VOTERS = 25  # the best sentences, whose names and figures count as votes for an answer
 
 
 class Features(NamedTuple):
@@ -31,6 +32,7 @@ class Features(NamedTuple):
     section: float  # the share of the block with its headings and title
     beside: float  # and with the two blocks on either side
     example: float  # code or its lead-in, where the question asks how to do something
+    headed: float  # on the subject's page, under the aspect asked for: "Diet" for what it eats
     size: float  # the logarithm of its sentences, since a long block has more words by chance
     own: float  # the sentence's share, in which the page's own subject goes without saying
     context: float  # its share with the sentence before, by what is rare in this page
@@ -41,28 +43,35 @@ class Features(NamedTuple):
     figures: float  # how many of its words are numbers or symbols
     alone: float  # it can be read without the sentence before
     kind: float  # it has the kind of answer that is asked for: a date, a cause, a name
+    unit: float  # it has a figure in the right unit
+    aspect: float  # on the subject's page, it has a word for the aspect asked for
+    votes: float  # the logarithm of how many of the best sentences share a name or figure with it
 
 
 # The log odds that a sentence holds the answer. benchmarks/answer_weights.py fits them.
 WEIGHTS = Features(
-    page=3.6,
-    about=0.5,
-    named=2.0,
-    exact=2.1,
+    page=3.5,
+    about=-0.5,
+    named=2.3,
+    exact=1.3,
     early=2.4,
-    section=2.3,
-    beside=1.4,
-    example=2.1,
+    section=2.7,
+    beside=0.9,
+    example=2.3,
+    headed=3.3,
     size=-0.3,
-    own=2.6,
-    context=1.9,
-    recent=3.0,
-    pairs=3.9,
-    subject=1.7,
-    news=1.8,
-    figures=1.5,
-    alone=0.2,
+    own=2.8,
+    context=1.1,
+    recent=2.6,
+    pairs=3.7,
+    subject=1.5,
+    news=1.5,
+    figures=0.9,
+    alone=0.3,
     kind=1.3,
+    unit=3.3,
+    aspect=2.2,
+    votes=1.2,
 )
 
 
@@ -82,7 +91,24 @@ class Sentence(NamedTuple):
 def rate(shortlist: Shortlist, blocks: Iterable[tuple[Candidate, int]]) -> list[Sentence]:
     """The sentences of these blocks that could answer, the best first. Code is not split."""
     found = [sentence for page, at in blocks for sentence in _sentences(shortlist, page, at)]
-    return sorted(found, key=lambda sentence: -sentence.score)
+    found.sort(key=lambda sentence: -sentence.score)
+    if shortlist.question.expects.entity:
+        return sorted(_with_votes(found, shortlist.question), key=lambda sentence: -sentence.score)
+    return found
+
+
+def _with_votes(best_first: list[Sentence], question: Question) -> Iterator[Sentence]:
+    """The right name or figure recurs among the likely sentences, and a chance one does not."""
+    asked = question.text.lower()
+    held = [
+        {one for one in question.expects.entities(sentence.text) if one.lower() not in asked}
+        for sentence in best_first
+    ]
+    ballot = Counter(chain.from_iterable(held[:VOTERS]))
+    for rank, (sentence, entities) in enumerate(zip(best_first, held, strict=True)):
+        votes = math.log(max((ballot[one] + (rank >= VOTERS) for one in entities), default=1))
+        features = (*sentence.features[:-1], votes)
+        yield sentence._replace(score=sentence.score + WEIGHTS.votes * votes, features=features)
 
 
 def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sentence]:
@@ -99,7 +125,8 @@ def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sente
         if (recent := mask | last | second_last) or span is spans[0]:
             shares = share[mask | page.subject], page.share[mask | last], share[recent | page.title]
             wording = _of_wording(question, text, page.reader.all_terms(text))
-            features = (*of_block, *shares, *wording)
+            aspect = page.about and page.about * question.expects.shows_aspect(text)
+            features = (*of_block, *shares, *wording, aspect, 0)  # the votes are counted later
             yield Sentence(sum(map(mul, WEIGHTS, features)), page.page, at, span, mask, features)
         last, second_last = mask, last
 
@@ -121,7 +148,8 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
         1 / math.log2(2 + at),
         share[reduce(or_, (page.masks[above] for above in (*outline, at)), page.title)],
         share[reduce(or_, page.masks[max(0, at - 2) : at + 3])],
-        question.kind == "method" and any(map(_is_example, page.blocks[at : at + 2])),
+        question.expects.kind == "method" and any(map(_is_example, page.blocks[at : at + 2])),
+        page.about * (not page.aspect_headings.isdisjoint(outline)),
     )
 
 
@@ -137,6 +165,6 @@ def _of_wording(question: Question, text: str, terms: list[str]) -> tuple[float,
         0 if text.endswith("?") else min(1, asked.count(False) / ENOUGH_NEWS),
         (len(terms) - sum(map(str.isalpha, terms))) / (1 + len(terms)),
         stands_alone(text),
-        # Dates and names stand everywhere, but few sentences give a cause.
-        shows_kind(text, question.kind) * (2 if question.kind == "cause" else 1),
+        question.expects.shows_kind(text),
+        question.expects.shows_unit(text),
     )

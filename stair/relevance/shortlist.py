@@ -12,6 +12,7 @@ from stair.relevance.question import Question, Shares
 from stair.text.analyser import analyser
 
 OPENING = 2  # so many paragraphs under a heading may answer by the heading's words alone
+EVERY_WORD = -1  # as a mask
 
 
 def is_paragraph(block: Block) -> bool:
@@ -36,6 +37,15 @@ class Candidate:
     def share(self) -> Shares:
         """A word that is all over this page says little of where in it the answer stands."""
         return self._question.shares(Counter(self.masks))
+
+    @cached_property
+    def aspect_headings(self) -> set[int]:
+        """The places of those that are on what is asked about this page's subject."""
+        expects = self._question.expects
+        blocks = enumerate(self.blocks if self.about and expects.aspect else ())
+        return {
+            at for at, one in blocks if one.kind == "heading" and expects.shows_aspect(one.text)
+        }
 
     def has(self, phrase: str, at: int) -> bool:
         """Whether a phrase in lower case stands in this block, or in a label just above it."""
@@ -65,7 +75,7 @@ class Shortlist:
         share, label, depth = self.share, page.title, 0
         for at, (block, mask) in enumerate(zip(page.blocks, page.masks, strict=True)):
             if block.kind in LABELS:
-                label, depth = mask, 0
+                label, depth = EVERY_WORD if at in page.aspect_headings else mask, 0
             elif block.kind != "figure" and block.text not in ("", page.page.title):
                 opening = label if depth < OPENING else 0
                 depth += depth < OPENING and is_paragraph(block)

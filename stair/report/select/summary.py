@@ -9,6 +9,7 @@ from itertools import groupby, islice, takewhile
 from stair.model import Passage, Ranked
 from stair.model.passage import stands_alone
 from stair.model.sentences import count_words
+from stair.relevance.answer_type import expected_by
 from stair.relevance.passages import answering
 from stair.relevance.question import Question
 from stair.report.select.coverage import Coverage, best_first
@@ -24,8 +25,6 @@ LONGEST, SHORTEST = 130, 15  # words of one passage
 LONGEST_ASPECT = 60
 LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
-# An answer is worth half so far down the scorer's order, and goes below this share of the best.
-PATIENCE, ALSO = 4, 0.35
 OFFERS, SHARPNESS, TYPICAL = 25, 6, 30
 
 # It goes on from something, or its first sentence sends the reader to something.
@@ -60,14 +59,15 @@ def openings(rows: Iterable[list[Rated]], words: int) -> list[Passage]:
 
 
 def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int) -> list[Passage]:
-    """A section that is given to the question opens it. The best sentences elsewhere follow."""
+    """A fact is told by the best sentences. A cause takes longer, so its own section goes first."""
     summary = _Summary(min(words, ANSWER_WORDS))
     for lead in _answering_lead(ratings.rows[ranked[0].page.url], scope) if ranked else ():
         summary.add(lead, LONGEST_ASPECT)
-    if section := next((one for one in ratings.sections if one.is_given), None):
+    section = next((one for one in ratings.sections if one.is_given), None)
+    if section and expected_by(scope.asked).kind == "cause":
         for one in _openers(section.passages[0], ratings.rows[section.page.url]):
             summary.add(one.passage, LONGEST_ASPECT)
-    for passage in _best_answers(answering(scope.asked, ranked, 2 * ANSWER_WORDS), ratings):
+    for passage in filter(says_something, answering(scope.asked, ranked, ANSWER_WORDS)):
         if passage.words <= summary.left and not any(map(passage.touches, summary.passages)):
             summary.passages.append(passage)
             summary.left -= passage.words
@@ -90,18 +90,6 @@ def _openers(first: Rated, row: list[Rated]) -> Iterator[Rated]:
     following = filter(_is_quotable, row[row.index(first) :])
     openers = (next(part) for _, part in groupby(following, lambda one: one.passage.headings))
     return takewhile(lambda one: one.match >= RELEVANT / 2, openers)
-
-
-def _best_answers(answers: list[Passage], ratings: Ratings) -> list[Passage]:
-    """Judged again by their relevance, which knows what the other answers say."""
-    rated = {(one.url, at): one for one in ratings.passages for at in one.passage.places}
-    worths = {
-        passage: one.relevance * one.likeness * PATIENCE / (PATIENCE + rank)
-        for rank, passage in enumerate(answers)
-        if (one := rated.get((passage.page.url, passage.places.start))) and says_something(passage)
-    }
-    least = ALSO * max(worths.values(), default=0)
-    return sorted((one for one in worths if worths[one] >= least), key=lambda one: -worths[one])
 
 
 class _Summary:

@@ -89,6 +89,33 @@ def test_everyday_words_find_the_page_s_own(library):
     assert "Mary Anning" in best(library, "who wrote about the island?").text
 
 
+OTTER = """<title>Sea otter</title><main>
+<p>The sea otter is a marine mammal of the weasel family, with the densest fur of any animal.</p>
+<p>A sea otter is fast in the water, and is seen by 40 or more visitors on most summer days.</p>
+<p>A sea otter can be fast when it is chased, and was timed at 9 km/h over a short stretch.</p>
+<h2>Behaviour</h2><p>A sea otter will eat while it floats on its back, and naps in the same way.</p>
+<h2>Distribution</h2><p>Colonies stretch along the cold coasts from Japan to California.</p>
+<h2>Conservation</h2>
+<p>The first reserve was begun by Anna Berg, according to a leaflet that is now out of print.</p>
+<p>The first reserve was begun by Tom Lund, who had counted the animals for twenty summers.</p>
+<p>The first reserve still has the small hut in which Tom Lund kept all of his many notebooks.</p>
+</main>"""
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("how fast is a sea otter?", "9 km/h"),
+        ("where do sea otters live?", "Japan to California"),
+        ("who began the first reserve?", "begun by Tom Lund"),
+    ],
+    ids=["the right unit", "the section on that aspect", "the name that recurs"],
+)
+def test_the_expected_sort_of_answer_comes_first(library, question, wanted):
+    library.add(write_rows([{"url": "https://example.org/otter", "html": OTTER}]))
+    assert wanted in library.ask(question, words=25).passages[0].text
+
+
 @pytest.mark.parametrize(
     "question", ["how do I clean my boots and polish leather?", "is a whelk a good pet?", "xylem?"]
 )

@@ -81,7 +81,7 @@ _ASPECTS = {
     r"^where\b.* (?:live|found|grow)\b": (
         r"habitats?|distribution|range|found (?:in|throughout|on)|native to|inhabit\w*|endemic"
     ),
-    r"\b(?:eat|feed on)\b": r"diet|feeding|feeds? (?:\w+ )?on|prey|\w+ivor\w+",
+    r"\b(?:eat|feed on)\b": r"diet|eats?|feeding|feeds? (?:\w+ )?on|prey|\w+ivor\w+",
     r"^how long .* live": r"life ?span|life expectancy|longevity|live (?:for|up to|to)",
     r"\b(?:died?|killed|assassinated|death)\b(?! out)": (
         r"death|assassinat\w+|execut(?:ed|ion)|killed|murder\w*|shot|suicide|died (?:of|from|in|at)"

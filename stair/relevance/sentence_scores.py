@@ -32,7 +32,7 @@ class Features(NamedTuple):
     section: float  # the share of the block with its headings and title
     beside: float  # and with the two blocks on either side
     example: float  # code or its lead-in, where the question asks how to do something
-    headed: float  # on the subject's page, under the aspect asked for: "Diet" for what it eats
+    headed: float  # it opens the subject's section on what is asked: "Diet" for what it eats
     size: float  # the logarithm of its sentences, since a long block has more words by chance
     own: float  # the sentence's share, in which the page's own subject goes without saying
     context: float  # its share with the sentence before, by what is rare in this page
@@ -52,25 +52,25 @@ class Features(NamedTuple):
 WEIGHTS = Features(
     page=3.5,
     about=-0.5,
-    named=2.3,
-    exact=1.3,
+    named=2.2,
+    exact=1.4,
     early=2.4,
-    section=2.7,
-    beside=0.9,
-    example=2.3,
-    headed=3.3,
+    section=2.5,
+    beside=1.0,
+    example=2.2,
+    headed=4.5,
     size=-0.3,
-    own=2.8,
-    context=1.1,
-    recent=2.6,
+    own=2.7,
+    context=1.2,
+    recent=2.7,
     pairs=3.7,
     subject=1.5,
-    news=1.5,
-    figures=0.9,
+    news=1.4,
+    figures=1.0,
     alone=0.3,
     kind=1.3,
     unit=3.3,
-    aspect=2.2,
+    aspect=2.3,
     votes=1.2,
 )
 
@@ -149,7 +149,7 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
         share[reduce(or_, (page.masks[above] for above in (*outline, at)), page.title)],
         share[reduce(or_, page.masks[max(0, at - 2) : at + 3])],
         question.expects.kind == "method" and any(map(_is_example, page.blocks[at : at + 2])),
-        page.about * (not page.aspect_headings.isdisjoint(outline)),
+        opening * page.about * (not page.aspect_headings.isdisjoint(outline)),
     )
 
 

@@ -15,7 +15,7 @@ _END = re.compile(
 _NEXT = re.compile(r"\s*(\S)")
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[^\W\d]|mrs?|ms|dr|prof|ste?|mt|ft|jr|sr|vs|cf|ca|no|nos|vol|pp|figs?|eq|al"
-    r"|inc|ltd|co|corp|gen|gov|sen|rep|rev|lt|col|capt|sgt|approx|spp?"
+    r"|inc|ltd|co|corp|gen|gov|sen|rep|rev|lt|col|capt|sgt|approx|spp?|op"
     r"|jan|feb|aug|sept?|oct|nov|dec)\.$",
     re.IGNORECASE,
 )

@@ -68,7 +68,10 @@ def of_headings(words: Iterable[Word], index: Index) -> Iterator[Query]:
 def of_best_heading(weights: Mapping[str, float], headings: str) -> float:
     """For the one heading that has most of the query's terms, and least else."""
     best = 0.0
-    for terms in map(str.split, headings.split("\n")):
+    # Few headings have any of the terms, and to look in the line is quicker than to split it.
+    held = [term for term in weights if term in headings]
+    lines = {line for term in held for line in headings.split("\n") if term in line}
+    for terms in map(str.split, lines):
         if shared := [weights[term] for term in weights.keys() & terms]:
             size = max(len(shared), len(set(terms) - stop_terms()))
             best = max(best, math.fsum(shared) * len(shared) / size)

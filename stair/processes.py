@@ -4,9 +4,9 @@ multiprocessing will not do: it imports the user's script again or forks a threa
 pools cannot end one task, and its workers outlive a parent that is killed.
 """
 
-import faulthandler
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -188,12 +188,18 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     while True:
         seconds, call = tasks.get()
-        # An orphan stuck in C code never lets `listen` run. This timer needs no GIL.
-        faulthandler.dump_traceback_later(seconds + 1, exit=True)
+        _die_after(seconds + 1)
         answer = _answer(call)
-        faulthandler.cancel_dump_traceback_later()
+        _die_after(0)
         pickle.dump(answer, answers)
         answers.flush()
+
+
+def _die_after(seconds: float) -> None:
+    """An orphan stuck in C code never lets `listen` run, but a signal needs no GIL. 0 is never."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def _answer(call: bytes) -> bytes:

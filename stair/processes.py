@@ -17,6 +17,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ from stair.errors import DroppedError
 MAX_WORKERS = 4  # each holds about 80 MB, and more would only wait for the parent
 TASK_SECONDS = 60.0
 WATCH_EVERY = 0.2
+NICENESS = 5  # more would make tasks overdue on a busy machine
 
 _Result = TypeVar("_Result")
 
@@ -73,6 +75,10 @@ class Pool:
             for worker in self._workers:
                 worker.chores.append(_Task((function, ())))
             self._changed.notify_all()
+
+    def give_way(self) -> None:
+        """Lower the workers' priority, for a parent whose own work sets the pace."""
+        self.warm(partial(be_nice, NICENESS))
 
     def close(self) -> None:
         """End the workers at once, whatever they are doing."""
@@ -153,6 +159,11 @@ class _Worker:
             with suppress(OSError), self._process as process:  # closes the pipes
                 process.kill()
             self._process = None
+
+
+def be_nice(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
 
 
 def _usable_cores() -> int:

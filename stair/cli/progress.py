@@ -24,7 +24,8 @@ class ProgressDisplay:
     """
 
     def __init__(self, log: bool = True) -> None:
-        self._quiet = not (log or sys.stderr.isatty())
+        self._is_terminal = sys.stderr.isatty()
+        self._quiet = not (log or self._is_terminal)
         self._bar: rich.progress.Progress | None = None
         self._stage = ""
         self._logged = -LOG_SECONDS
@@ -43,7 +44,7 @@ class ProgressDisplay:
         if isinstance(event, Notice):
             self.__exit__()
             notify(event.text)
-        elif sys.stderr.isatty() and not _is_logging():
+        elif self._is_terminal and not _is_logging():
             self._draw(event)
         elif time.monotonic() - self._logged >= LOG_SECONDS:
             self._logged = time.monotonic()

@@ -37,6 +37,8 @@ class BackgroundIndexer:
     def note_commit(self) -> None:
         now = time.monotonic()
         if now > self._added + ADD_SECONDS and (self._task is None or self._task.done()):
+            if self._task is None:
+                self._pool.give_way()
             commits = now > self._committed + COMMIT_SECONDS
             self._added, self._committed = now, now if commits else self._committed
             self._task = self._pool.submit(_catch_up, self._settings, commits, seconds=MAX_SECONDS)

@@ -36,6 +36,7 @@ def crawl_and_illustrate(
         nullcontext(pool) if pool else Pool() as pool,
     ):
         warm_up(pool)
+        pool.give_way()
         from stair.crawl.run import crawl  # which loads while the workers start
 
         record = store.record

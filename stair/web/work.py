@@ -3,9 +3,7 @@
 The two talk through the job's folder: progress is saved there, and a file there asks for a stop.
 """
 
-import os
 import shutil
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +12,7 @@ from stair import shapes
 from stair.errors import NotFoundError, StairError
 from stair.library import Library
 from stair.model import Notice, Progress
+from stair.processes import be_nice
 from stair.settings import Settings
 from stair.web.job import Job
 from stair.web.schemas import CrawlParams
@@ -25,8 +24,7 @@ STOP_CHECK_SECONDS = 0.1
 
 def run(job: Job, folder: Path, settings: Settings, sources: tuple[str, ...]) -> Job:
     """The job as it ended."""
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    be_nice(NICENESS)
     stop, saving = threading.Event(), threading.Lock()
     threading.Thread(target=_await_stop, args=(folder, stop), daemon=True).start()
 

@@ -18,7 +18,7 @@ __all__ = ["Scored", "answering", "chosen", "is_question", "scored", "sentences_
 BLOCKS = 60  # how many are scored for an answer
 # A sentence whose log odds are this far below the best is padding. A book's opening is read as
 # prose, so it is held closer than a list of answers.
-MARGIN, OPENING_MARGIN = 6.0, 4.0
+MARGIN, OPENING_MARGIN = 6.0, 3.0
 SPREAD = 5.0  # log odds for each factor of e in `Scored.score`
 REPEAT = 0.8  # the part of a sentence's terms that an earlier passage has, if it says the same
 FEWEST_WORDS = 8  # with less room left than this, the answer is full
@@ -31,7 +31,9 @@ class Scored(NamedTuple):
 
 def answering(question: str, ranked: Sequence[Ranked], words: int) -> list[Passage]:
     """The passages that answer, the best first, within so many words."""
-    return chosen(sentences_for(_asked(question, ranked), ranked), words, OPENING_MARGIN)
+    sentences = sentences_for(_asked(question, ranked), ranked)
+    pointed = [sentence for sentence in sentences if not sentence.digresses]
+    return chosen(pointed or sentences, words, OPENING_MARGIN)
 
 
 def scored(question: str, ranked: Sequence[Ranked], blocks: int = 5 * BLOCKS) -> list[Scored]:

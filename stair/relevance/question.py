@@ -15,7 +15,7 @@ from stair.text.letters import normalised, unaccented
 
 MAX_WORDS = 32  # of a pasted text, the first so many different ones are looked for
 BEGINNING = 6  # letters that a word shares with its kin: "transmit" and "transmission"
-SHORT = 3  # a term of so few letters must begin a word, and a longer may stand inside one
+SHORT = 4  # a term of so few letters needs them all
 
 _PLAIN = bytes(byte if chr(byte).isalnum() or not byte else ord(" ") for byte in range(256)).lower()
 _UNDECOMPOSED = "ßæÆœŒøØđĐðÐþÞłŁı"  # the analyser folds these, and Unicode does not
@@ -125,6 +125,5 @@ def _beginning(term: str) -> str:
     """A stem's last letter may not be the word's: "fly" gives "fli"."""
     if term.endswith("*"):
         return _plain([term[:-1]])[0]
-    is_altered = len(term) > SHORT + 1 or (len(term) >= SHORT and term[-1] == "i")
-    [spaced] = _plain([term[: min(BEGINNING, len(term) - is_altered)]])
-    return spaced if len(term) <= SHORT else spaced[1:]
+    is_altered = len(term) > SHORT or (len(term) > 2 and term[-1] == "i")
+    return _plain([term[: min(BEGINNING, len(term) - is_altered)]])[0]

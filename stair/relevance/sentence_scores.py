@@ -50,27 +50,27 @@ class Features(NamedTuple):
 
 # The log odds that a sentence holds the answer. benchmarks/answer_weights.py fits them.
 WEIGHTS = Features(
-    page=3.5,
+    page=3.4,
     about=-0.5,
     named=2.2,
-    exact=1.4,
-    early=2.4,
-    section=2.5,
-    beside=1.0,
-    example=2.2,
+    exact=1.5,
+    early=2.3,
+    section=2.6,
+    beside=1.2,
+    example=2.3,
     headed=4.5,
     size=-0.3,
-    own=2.7,
+    own=2.8,
     context=1.2,
-    recent=2.7,
-    pairs=3.7,
+    recent=2.5,
+    pairs=3.6,
     subject=1.5,
     news=1.4,
-    figures=1.0,
+    figures=0.9,
     alone=0.3,
     kind=1.3,
-    unit=3.3,
-    aspect=2.3,
+    unit=3.2,
+    aspect=2.2,
     votes=1.2,
 )
 
@@ -82,6 +82,7 @@ class Sentence(NamedTuple):
     span: tuple[int, int]
     mask: int  # the question's words that it seems to have
     features: tuple[float, ...]
+    digresses: bool = False  # it is on the subject, and shows nothing of what is asked about it
 
     @property
     def text(self) -> str:
@@ -125,10 +126,18 @@ def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sente
         if (recent := mask | last | second_last) or span is spans[0]:
             shares = share[mask | page.subject], page.share[mask | last], share[recent | page.title]
             wording = _of_wording(question, text, page.reader.all_terms(text))
-            aspect = page.about and page.about * question.expects.shows_aspect(text)
-            features = (*of_block, *shares, *wording, aspect, 0)  # the votes are counted later
-            yield Sentence(sum(map(mul, WEIGHTS, features)), page.page, at, span, mask, features)
+            aspect = page.home and page.home * question.expects.shows_aspect(text)
+            features = Features._make((*of_block, *shares, *wording, aspect, 0))  # no votes yet
+            score, digresses = sum(map(mul, WEIGHTS, features)), _digresses(question, page, recent)
+            digresses &= not (features.headed or features.aspect or features.unit)
+            yield Sentence(score, page.page, at, span, mask, features, digresses)
         last, second_last = mask, last
+
+
+def _digresses(question: Question, page: Candidate, mask: int) -> bool:
+    """Whether these words are only the page's subject, of which something more is asked."""
+    asks_more = page.subject.bit_count() < len(question.words) or question.expects.aspect
+    return bool(page.subject and asks_more and not mask & ~page.subject)
 
 
 def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ...]:
@@ -149,7 +158,7 @@ def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ..
         share[reduce(or_, (page.masks[above] for above in (*outline, at)), page.title)],
         share[reduce(or_, page.masks[max(0, at - 2) : at + 3])],
         question.expects.kind == "method" and any(map(_is_example, page.blocks[at : at + 2])),
-        opening * page.about * (not page.aspect_headings.isdisjoint(outline)),
+        opening * page.home * (not page.aspect_headings.isdisjoint(outline)),
     )
 
 

@@ -31,6 +31,8 @@ class Candidate:
         title = self.reader.terms(item.page.title)
         self.title, self.about = question.mask(title), question.part_of(title)
         self.subject = self.title if self.about == 1 else 0  # the words that the page is about
+        self.home = 0.0  # how surely it is the page of the question's subject
+        self.aspect_headings: set[int] = set()
         self._question = question
 
     @cached_property
@@ -38,14 +40,11 @@ class Candidate:
         """A word that is all over this page says little of where in it the answer stands."""
         return self._question.shares(Counter(self.masks))
 
-    @cached_property
-    def aspect_headings(self) -> set[int]:
-        """The places of those that are on what is asked about this page's subject."""
-        expects = self._question.expects
-        blocks = enumerate(self.blocks if self.about and expects.aspect else ())
-        return {
-            at for at, one in blocks if one.kind == "heading" and expects.shows_aspect(one.text)
-        }
+    def expect_aspect(self) -> None:
+        """Take it for the page of the question's subject, which tells of the aspect asked for."""
+        expects, self.home = self._question.expects, self.about
+        headings = (at for at, one in enumerate(self.blocks) if self.home and one.kind == "heading")
+        self.aspect_headings = {at for at in headings if expects.shows_aspect(self.blocks[at].text)}
 
     def has(self, phrase: str, at: int) -> bool:
         """Whether a phrase in lower case stands in this block, or in a label just above it."""
@@ -58,6 +57,8 @@ class Shortlist:
         self.question = question
         self.pages = [Candidate(question, item) for item in ranked]
         self.share = question.shares(Counter(mask for page in self.pages for mask in page.masks))
+        if question.expects.aspect and self.pages:
+            max(self.pages, key=lambda page: page.about * page.score).expect_aspect()
         self.top_score = max((page.score for page in self.pages), default=0) or 1
 
     def best(

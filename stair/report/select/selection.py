@@ -1,6 +1,7 @@
 """Which passages earn a place. An article's room is their sum, so no rule shares out pages."""
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -127,10 +128,22 @@ def _fill(budget: Budget, passages: list[Rated], scope: Scope, to_length: bool) 
         budget.fill_by_coverage(passages)
         budget.fill_by_relevance(passages, least=0)
         return
+    if scope.kind == "narrow":
+        passages = _without_strays(passages, budget.pages)
     budget.fill_by_relevance(passages, least=0 if scope.kind == "broad" else RELEVANT)
     if scope.kind != "broad":
         alike = filter(_is_source, passages)
         _add_sources(budget, sorted(alike, key=lambda one: -one.relevance), SOURCES[scope.kind])
+
+
+def _without_strays(passages: list[Rated], placed: set[str]) -> list[Rated]:
+    """A woodpecker's black hole has the name, once, and little else of the subject."""
+    matches = Counter(one.url for one in passages if one.relevance >= RELEVANT)
+    return [
+        one
+        for one in passages
+        if one.url in placed or matches[one.url] > 1 or one.likeness >= MUCH_LIKE
+    ]
 
 
 def _add_sources(budget: Budget, offers: list[Rated], enough: int) -> None:

@@ -13,7 +13,7 @@ from stair.relevance.answer_type import expected_by
 from stair.relevance.passages import answering
 from stair.relevance.question import Question
 from stair.report.select.coverage import Coverage, best_first
-from stair.report.select.rated import RELEVANT, SOMEWHAT_LIKE, Rated, says_something, words_in
+from stair.report.select.rated import SOMEWHAT_LIKE, Rated, says_something, words_in
 from stair.report.select.rating import Ratings
 from stair.report.select.repeats import Said
 from stair.report.select.scope import Scope
@@ -25,6 +25,7 @@ LONGEST, SHORTEST = 130, 15  # words of one passage
 LONGEST_ASPECT = 60
 LEAD_SHARE = 0.5  # of the summary, from the lead of the subject's own page
 OPENERS = 2  # the first passages of a section, of which one stands for it
+GOES_ON = 0.5  # the match of a section that goes on with the answer of the one before
 OFFERS, SHARPNESS, TYPICAL = 25, 6, 30
 
 # It goes on from something, or its first sentence sends the reader to something.
@@ -68,7 +69,9 @@ def _answer(ranked: Sequence[Ranked], ratings: Ratings, scope: Scope, words: int
         for one in _openers(section.passages[0], ratings.rows[section.page.url]):
             summary.add(one.passage, LONGEST_ASPECT)
     for passage in filter(says_something, answering(scope.asked, ranked, ANSWER_WORDS)):
-        if passage.words <= summary.left and not any(map(passage.touches, summary.passages)):
+        if passage.words > summary.left:
+            break  # what follows would be there only for being short
+        if not any(map(passage.touches, summary.passages)):
             summary.passages.append(passage)
             summary.left -= passage.words
     return summary.passages
@@ -89,7 +92,7 @@ def _openers(first: Rated, row: list[Rated]) -> Iterator[Rated]:
     """The first passage of each section from here on, while they match the question."""
     following = filter(_is_quotable, row[row.index(first) :])
     openers = (next(part) for _, part in groupby(following, lambda one: one.passage.headings))
-    return takewhile(lambda one: one.match >= RELEVANT / 2, openers)
+    return takewhile(lambda one: one.match >= GOES_ON, openers)
 
 
 class _Summary:

@@ -122,6 +122,25 @@ def test_its_own_page_is_whole_a_section_is_a_section_and_a_lookalike_is_nothing
     assert [block.kind for block in printed["The Alps"].blocks].count("paragraph") == 3
 
 
+def test_a_page_that_has_the_name_once_and_nothing_else_of_the_subject_gives_nothing():
+    wheel = (
+        "<p>Each glacier wheel, or glacier cheese, meets the ice where the north valley snow lies,"
+        " and is then carried down to the old dairy, where it ripens until the spring fair.</p>"
+    )
+    printed = articles(added("glaciers", SITE | {"Cheese 0": SITE["Cheese 0"] + wheel}), n=5)
+    assert list(printed) == ["Glacier", "The Alps"]
+
+
+def test_an_answer_leaves_out_what_only_names_the_subject(crawled):
+    page = (
+        "<p>The mammoth is a large and hairy elephant of the ice age, with long curved tusks.</p>"
+        "<p>The mammoth had great skills as a traveller, and crossed the land bridge on foot.</p>"
+        "<p>Wolves would now and then kill a mammoth that was young, or sick, or had strayed.</p>"
+    )
+    opening = " ".join(summary(crawled("what could kill a mammoth?", {"Mammoth": page})))
+    assert "Wolves" in opening and "tusks" not in opening and "skills" not in opening
+
+
 def test_the_ranking_agrees_with_the_book(crawled):
     own = f"<p>{DEFINITION}</p>" + section("Motion", "glaciers") + section("Melt", "rivers")
     hits = crawled("glaciers", SITE | {"Glacier": own}).query(topic="glaciers").hits

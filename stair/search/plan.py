@@ -72,22 +72,20 @@ class Plan:
         is_narrowed = self._loose is not self.words
         return both(score, matches) if is_narrowed else self.filtered(score)
 
-    def full_score(self) -> Query:
-        """It is dear, so it is worked out only for the best candidates."""
+    def full_score(self) -> list[Query]:
+        """Its parts. It is dear, so it is worked out only for the best candidates."""
         index, runs = self._index, (" ".join(self._query.words), *self._query.demanded)
         names = filter(_is_joined, self._query.words)
-        return any_of(
-            [
-                *self._bm25,
-                *(scoring.of_presence(word, self._found[word]) for word in self.words),
-                *(q for w in self.words if w.beginning for q in scoring.of_completions(w, index)),
-                *scoring.of_headings(self.words, index),
-                *(scoring.of_definition(name, index) for name in names),
-                *scoring.of_kin(self.words, index),
-                *(scoring.of_spelling(text, index) for text in self._respelt),
-                *(score for run in runs for score in scoring.of_closeness(run, index)),
-            ]
-        )
+        return [
+            *self._bm25,
+            *(scoring.of_presence(word, self._found[word]) for word in self.words),
+            *(q for w in self.words if w.beginning for q in scoring.of_completions(w, index)),
+            *scoring.of_headings(self.words, index),
+            *(scoring.of_definition(name, index) for name in names),
+            *scoring.of_kin(self.words, index),
+            *(scoring.of_spelling(text, index) for text in self._respelt),
+            *(score for run in runs for score in scoring.of_closeness(run, index)),
+        ]
 
     def _finding(self, word: Word) -> Iterator[Query]:
         yield from each_term("text", word.terms, self._index)

@@ -12,6 +12,7 @@ from stair.store.index import Index, Match, any_of
 from stair.text.analyser import analyser, is_unspaced
 
 MAX_SITE = 200
+MAX_NESTED = 40  # queries, each of which is copied into the next
 MAX_READINGS = 16  # of a phrase whose words may each have been meant with accents
 
 
@@ -70,6 +71,17 @@ def _site(address: str, index: Index) -> Query:
 def both(scored: Query, needed: Query) -> Query:
     """The pages that match both, scored by the first alone."""
     return Query.boolean_query([(Occur.Must, scored), (Occur.Must, unscored(needed))])
+
+
+def scored_by(parts: Sequence[Query], pages: Query) -> Query:
+    """These pages, each with the sum of the parts.
+
+    A union is scored thousands of pages at a time, so it is quicker to add one part after another.
+    """
+    pages = unscored(pages)
+    for part in parts if len(parts) <= MAX_NESTED else [any_of(parts)]:
+        pages = Query.boolean_query([(Occur.Must, pages), (Occur.Should, part)])
+    return pages
 
 
 def unscored(query: Query) -> Query:

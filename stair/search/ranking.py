@@ -3,15 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-from tantivy import Occur, Query
+from tantivy import Query
 
 from stair.model import Page, Score
 from stair.relevance.blend import UNKNOWN_TAGS, blend
 from stair.search.plan import Plan
-from stair.search.queries import both, count_all, page_ids, top_scores, unscored
+from stair.search.queries import both, count_all, page_ids, scored_by, top_scores
 from stair.search.scoring import in_field, of_best_heading
 from stair.search.terms import pages_with
 from stair.store.index import Index, Match, any_of
@@ -47,11 +47,8 @@ def gather(
     plan: Plan, matches: Query, index: Index, wanted: int, signals: Iterable[Signal] = ()
 ) -> tuple[int, list[Candidate]]:
     """How many pages match, and those that could be among the best `wanted`."""
-    total, limit, full_score = count_all(matches, index), max(POOL, 2 * wanted), plan.full_score()
-
-    def scored(pages: Query) -> Query:
-        return Query.boolean_query([(Occur.Must, unscored(pages)), (Occur.Should, full_score)])
-
+    total, limit = count_all(matches, index), max(POOL, 2 * wanted)
+    scored = partial(scored_by, plan.full_score())
     if total > limit:
         rough = plan.rough_score(matches)
         ids = page_ids(_best(rough, index, wanted, limit), index)

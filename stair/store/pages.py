@@ -4,7 +4,6 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -56,23 +55,22 @@ class Pages:
         return str(self._db.execute("SELECT url FROM pages WHERE id = ?", (page_id,)).fetchone()[0])
 
     def get(self, page_id: int) -> Page:
-        row = self._db.execute(
-            "SELECT url, title, text, language, author, published, site_name, licence, fetched,"
-            " structure FROM pages JOIN texts ON page_id = id WHERE id = ?",
-            (page_id,),
-        ).fetchone()
-        if row is None:
-            raise NotFoundError("The page has been removed.")
-        url, title, text, *facts = row
-        return Page(url, title, text, self.tags(page_id), *facts)
+        if page := self.each([page_id]).get(page_id):
+            return page
+        raise NotFoundError("The page has been removed.")
 
     def each(self, ids: Iterable[int]) -> dict[int, Page]:
         """Those of the pages that are still there, as the index may be a moment behind."""
-        found = {}
-        for page_id in ids:
-            with suppress(NotFoundError):
-                found[page_id] = self.get(page_id)
-        return found
+        rows = self._db.execute(
+            "SELECT pages.id, url, title, text, language, author, published, site_name, licence,"
+            " fetched, structure, EXISTS (SELECT 1 FROM tags WHERE tags.page_id = pages.id)"
+            " FROM json_each(?) CROSS JOIN pages ON pages.id = value JOIN texts ON page_id = value",
+            (json.dumps(list(ids)),),
+        )
+        return {
+            at: Page(url, title, text, self.tags(at) if is_tagged else (), *facts)
+            for at, url, title, text, *facts, is_tagged in rows.fetchall()
+        }
 
     def tags(self, page_id: int) -> tuple[Tag, ...]:
         query = "SELECT name, origin FROM tags WHERE page_id = ? ORDER BY position"

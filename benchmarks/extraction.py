@@ -89,8 +89,8 @@ def printed_text(page: dict) -> str:
     return content.text_content()
 
 
-def peer_text(page: dict, fast: bool = True) -> str:
-    return trafilatura.extract(page["html"], page["url"], fast=fast, include_comments=False) or ""
+def peer_text(page: dict) -> str:
+    return trafilatura.extract(page["html"], page["url"], fast=True, include_comments=False) or ""
 
 
 def shingles(text: str) -> Counter[tuple[str, ...]]:
@@ -137,7 +137,7 @@ def speed(name: str, pages: list[dict]) -> Figure:
             read(page)
         return (time.process_time() - start) / len(pages) * 1_000
 
-    peer = f"trafilatura {milliseconds(lambda page: peer_text(page, fast=False)):.1f} ms"
+    peer = f"trafilatura fast {milliseconds(peer_text):.1f} ms"
     return Figure(f"Extraction, {name}", milliseconds(indexed_text), "ms a page", peer=peer)
 
 

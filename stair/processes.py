@@ -88,6 +88,7 @@ class Pool:
             for task in self._tasks:
                 task.future.cancel()
         for worker in self._workers:
+            worker.is_retired = True
             worker.kill()
 
     def _drive(self, worker: "_Worker") -> None:
@@ -119,6 +120,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self.chores: deque[_Task] = deque()
+        self.is_retired = False
         self._process: subprocess.Popen[bytes] | None = None
         self._deadline: float | None = None
 
@@ -132,6 +134,8 @@ class _Worker:
         if self._process is None or self._process.poll() is not None:
             self.discard()
             self._process = _start()
+            if self.is_retired:  # the pool was closed while it started
+                self.kill()
         assert self._process.stdin and self._process.stdout
         self._deadline = time.monotonic() + task.seconds
         try:

@@ -39,6 +39,15 @@ def test_a_pool_outlives_the_thread_that_made_it():
         assert pool.submit(os.getppid).result() == os.getpid()
 
 
+def test_closing_ends_a_task_whose_worker_is_still_starting():
+    for _ in range(20):
+        with Pool(1) as pool:
+            task = pool.submit(time.sleep, 600)
+            while not task.running():
+                time.sleep(0)
+        until(task.done)
+
+
 def test_closing_ends_work_under_way():
     with Pool() as pool:
         tasks = [pool.submit(time.sleep, 600) for _ in range(pool.size + 1)]

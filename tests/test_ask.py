@@ -190,6 +190,7 @@ def test_text_without_stops_is_answered_in_parts():
     ("text", "parts"),
     [
         ("Dr. Lee saw E. coli there. It grew.", 2),
+        ("Swan Lake, Op. 20, was his first ballet. It failed.", 2),
         ("They lacked vitamin C. The cure was fruit.", 2),
         ("It spreads fast.[1] [2] Few are ill.", 2),
         ("It returns nothing. os.walk() yields.", 2),

@@ -17,7 +17,6 @@ from stair.store.index import FOLDER_NAME, Index, read_note
 from stair.store.indexer import Indexer, write_note
 from stair.store.store import load_synonyms
 
-FIRST_SECONDS = 0.3  # a shorter crawl needs no process
 # Pages are analysed as they come, so that few are left at the end. Commits cost more.
 ADD_SECONDS = 0.2
 COMMIT_SECONDS = 1.0

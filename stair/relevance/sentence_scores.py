@@ -128,16 +128,17 @@ def _sentences(shortlist: Shortlist, page: Candidate, at: int) -> Iterator[Sente
             wording = _of_wording(question, text, page.reader.all_terms(text))
             aspect = page.home and page.home * question.expects.shows_aspect(text)
             features = Features._make((*of_block, *shares, *wording, aspect, 0))  # no votes yet
-            score, digresses = sum(map(mul, WEIGHTS, features)), _digresses(question, page, recent)
-            digresses &= not (features.headed or features.aspect or features.unit)
+            score = sum(map(mul, WEIGHTS, features))
+            digresses = _digresses(question, page, recent, features)
             yield Sentence(score, page.page, at, span, mask, features, digresses)
         last, second_last = mask, last
 
 
-def _digresses(question: Question, page: Candidate, mask: int) -> bool:
-    """Whether these words are only the page's subject, of which something more is asked."""
+def _digresses(question: Question, page: Candidate, mask: int, features: Features) -> bool:
+    """Whether it has only the page's subject, of which something more is asked."""
     asks_more = page.subject.bit_count() < len(question.words) or question.expects.aspect
-    return bool(page.subject and asks_more and not mask & ~page.subject)
+    tells_more = mask & ~page.subject or features.headed or features.aspect or features.unit
+    return bool(page.subject and asks_more and not tells_more)
 
 
 def _of_block(shortlist: Shortlist, page: Candidate, at: int) -> tuple[float, ...]:

@@ -42,9 +42,13 @@ class Candidate:
 
     def expect_aspect(self) -> None:
         """Take it for the page of the question's subject, which tells of the aspect asked for."""
-        expects, self.home = self._question.expects, self.about
-        headings = (at for at, one in enumerate(self.blocks) if self.home and one.kind == "heading")
-        self.aspect_headings = {at for at in headings if expects.shows_aspect(self.blocks[at].text)}
+        if self.about:
+            self.home, shows = self.about, self._question.expects.shows_aspect
+            self.aspect_headings = {
+                at
+                for at, one in enumerate(self.blocks)
+                if one.kind == "heading" and shows(one.text)
+            }
 
     def has(self, phrase: str, at: int) -> bool:
         """Whether a phrase in lower case stands in this block, or in a label just above it."""

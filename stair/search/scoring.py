@@ -70,8 +70,8 @@ def of_best_heading(weights: Mapping[str, float], headings: str) -> float:
     best = 0.0
     # Few headings have any of the terms, and to look in the line is quicker than to split it.
     held = [term for term in weights if term in headings]
-    lines = {line for term in held for line in headings.split("\n") if term in line}
-    for terms in map(str.split, lines):
+    lines = headings.split("\n") if held else []
+    for terms in map(str.split, {line for term in held for line in lines if term in line}):
         if shared := [weights[term] for term in weights.keys() & terms]:
             size = max(len(shared), len(set(terms) - stop_terms()))
             best = max(best, math.fsum(shared) * len(shared) / size)

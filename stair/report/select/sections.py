@@ -110,9 +110,7 @@ def _answering(sections: list[Section], scope: Scope) -> Iterator[Section]:
         # With its page's title, as "Extinction" is under "Dinosaur".
         is_headed = own & ~above and share[own | above] >= COVERED
         if is_subject and 2 * above.bit_count() >= len(question.words):
-            is_headed = is_headed or (
-                section.depth > 0 and question.expects.shows_aspect(section.heading)
-            )
+            is_headed = is_headed or question.expects.shows_aspect(section.heading)
         is_around = section.best >= ANSWER and words_in(section.passages) <= AROUND * section.best
         if is_headed and (is_subject or (section.best >= RELEVANT and section.mean >= HEADED)):
             yield section._replace(
